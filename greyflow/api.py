@@ -1,0 +1,112 @@
+"""Running a flow from Python or a notebook."""
+
+import html
+import os
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from greyflow.engine.runner import Runner
+from greyflow.engine.single import SingleRun
+from greyflow.flow.document import find_flow, read_document
+from greyflow.flow.parameters import python_value
+from greyflow.model.errors import FlowError, GreyflowError, Place, Problem, UserError
+from greyflow.model.messages import render
+from greyflow.model.scalar import Scalar
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+__all__ = ["FlowError", "GreyflowError", "Run", "run"]
+
+
+class Run(Mapping[str, "pd.DataFrame"]):
+    """A finished run. `run["step"]` and `run["step.output"]` are DataFrames."""
+
+    def __init__(self, single: SingleRun, runner: Runner) -> None:
+        self._runner = runner
+        outcome, language = runner.outcome, runner.plan.flow.language
+        self.folder: Path = single.delivery.folder
+        self.files: list[Path] = list(reversed(single.delivery.written))
+        self.status: dict[str, str] = {name: step.status for name, step in outcome.steps.items()}
+        self.conclusions: list[str] = [render(text, language) for text in outcome.findings]
+        self.failed_checks: list[str] = [render(text, language) for text in outcome.failed_checks]
+
+    def __getitem__(self, reference: str) -> "pd.DataFrame":
+        from greyflow.tables.frames import to_frame
+
+        try:
+            step, output = self._runner.plan.output(reference)
+        except FlowError as error:
+            raise KeyError(str(error)) from None
+        return to_frame(self._runner.results[step].outputs[output])
+
+    def __iter__(self) -> Iterator[str]:
+        results = self._runner.results.items()
+        return (f"{step}.{output}" for step, result in results for output in result.outputs)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def __repr__(self) -> str:
+        return "\n".join(
+            [f"<greyflow run in {self.folder}>", *self.conclusions, *self.failed_checks]
+        )
+
+    def _repr_html_(self) -> str:
+        """The report, in a frame that keeps its styles and the notebook's apart."""
+        from greyflow.report.files import page
+        from greyflow.report.outline import compose
+        from greyflow.steps.parts.overview import overview
+
+        results = self._runner.results.values()
+        pages = [
+            text
+            for result in results
+            for name, text in result.files.items()
+            if name.endswith(".html")
+        ]
+        if not pages:
+            study = self._runner.study(list(self._runner.results))
+            pages = [page(compose(study, overview(study)))]
+        return (
+            f'<iframe srcdoc="{html.escape(pages[0].decode())}" sandbox="allow-scripts" '
+            'style="width:100%;height:75vh;border:1px solid #ccc"></iframe>'
+        )
+
+
+def run(
+    flow: str | os.PathLike[str],
+    data: "pd.DataFrame | str | os.PathLike[str] | None" = None,
+    params: Mapping[str, Any] | None = None,
+    *,
+    out: str | os.PathLike[str] | None = None,
+    force: bool = False,
+) -> Run:
+    """Run a flow file or a built-in flow, as `greyflow run` does, and give back its tables.
+
+    `data`, and any parameter that names a data file, can be a DataFrame. Raises `FlowError` for a
+    mistake in the flow and `GreyflowError` if a step fails.
+    """
+    values = {**(params or {}), **({} if data is None else {"data": data})}
+    given = {
+        name: _frame_value(value, name) if hasattr(value, "columns") else python_value(value, name)
+        for name, value in values.items()
+    }
+    document = read_document(find_flow(os.fspath(flow)))
+    single = SingleRun(document, given, None if out is None else Path(out))
+    runner = single.run(force=force)
+    if runner.outcome.problems:
+        raise GreyflowError(runner.outcome.problems, single.plan.flow.language)
+    return Run(single, runner)
+
+
+def _frame_value(frame: "pd.DataFrame", name: str) -> Scalar:
+    from greyflow.tables.frames import from_frame
+
+    scalar = Scalar.at("DataFrame", Place(name, Path()))
+    try:
+        scalar.table = from_frame(frame)
+    except UserError as error:
+        raise GreyflowError([Problem(error.text)]) from None
+    return scalar

@@ -1,0 +1,157 @@
+"""A flow file as written, with what it `extends` folded in and its parameters still open."""
+
+import os
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from greyflow.flow.nodes import MapNode, Node, descend
+from greyflow.flow.parser import parse
+from greyflow.model.errors import FlowError, Place, Problem
+from greyflow.model.messages import msg
+from greyflow.model.names import suggest
+from greyflow.model.scalar import Scalar
+from greyflow.system.decoding import detect_encoding
+from greyflow.system.files import sha256
+from greyflow.system.installation import package_path
+
+MAX_BYTES = 1_000_000
+KEYS = ("title", "description", "language", "extends", "params", "steps")
+_DECLARATION = {"default", "required", "description"}
+_CHINESE = re.compile(r"^language\s*[:：]\s*[\"']?zh", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Parameter:
+    default: Node
+    place: Place
+    required: bool = False
+    description: str = ""
+
+
+@dataclass(frozen=True)
+class Source:
+    path: Path
+    text: str
+    sha256: str
+
+
+@dataclass
+class Document:
+    """`sources` starts with the file itself. `language` is a first look, for syntax errors."""
+
+    sources: list[Source]
+    place: Place
+    language: str
+    settings: dict[str, Node] = field(default_factory=dict)
+    params: dict[str, Parameter] = field(default_factory=dict)
+    steps: dict[str, Node] = field(default_factory=dict)
+    problems: list[Problem] = field(default_factory=list)
+
+    @property
+    def path(self) -> Path:
+        return self.sources[0].path
+
+
+def built_in_flows() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(package_path("greyflow.flows").glob("*.yaml"))}
+
+
+def find_flow(name: str, folder: Path = Path(), place: Place | None = None) -> Path:
+    """The name of a built-in flow, a flow file, or a folder with a `flow.yaml`."""
+    built_in = built_in_flows()
+    if name in built_in:
+        return built_in[name]
+    for path in (folder / name, folder / name / "flow.yaml"):
+        if os.path.isfile(path):
+            return path
+    nearby = [path.name for path in folder.glob("*.y*ml")]
+    text = msg("flow.not_found", name=name, hint=suggest(name, [*nearby, *built_in]))
+    raise FlowError([Problem(text, place)])
+
+
+def read_document(path: Path, extended_by: tuple[Path, ...] = ()) -> Document:
+    source = _read(path)
+    language = "zh" if _CHINESE.search(source.text) else "en"
+    root, problems = parse(source.text, str(path), path.parent)
+    if not isinstance(root, MapNode):
+        raise FlowError(problems or [Problem(msg("flow.not_a_flow", file=str(path)))], language)
+    document = Document([source], root.place, language, problems=problems)
+    for key in root:
+        if key not in KEYS:
+            text = msg("flow.unknown_key", key=key, hint=suggest(key, KEYS))
+            problems.append(Problem(text, root.key_place(key)))
+    if root.get("extends") is not None:
+        _inherit(document, root, (*extended_by, path.resolve()))
+    document.settings |= {key: root[key] for key in KEYS[:3] if key in root}
+    params = _section(root, "params", problems)
+    for name, value in params.items():
+        document.params[name] = _parameter(value, params.key_place(name), document.params.get(name))
+    steps = _section(root, "steps", problems)
+    for name, step in steps.items():
+        if step is None and name in document.steps and name not in steps.blank:
+            del document.steps[name]
+        else:
+            document.steps[name] = _override(document.steps.get(name), step)
+    return document
+
+
+def _read(path: Path) -> Source:
+    try:
+        with open(path, "rb") as stream:
+            content = stream.read(MAX_BYTES + 1)
+        if len(content) > MAX_BYTES:
+            raise FlowError([Problem(msg("flow.too_large", file=str(path)))])
+        text = content.decode(detect_encoding(content))
+    except OSError as error:
+        text = error.strerror or ""
+        raise FlowError([Problem(msg("run.unreadable", file=str(path), detail=text))]) from None
+    except UnicodeError:
+        raise FlowError([Problem(msg("flow.not_a_flow", file=str(path)))]) from None
+    return Source(path, text.removeprefix("\ufeff").replace("\r\n", "\n"), sha256(content))
+
+
+def _section(root: MapNode, key: str, problems: list[Problem]) -> MapNode:
+    node, place = descend(root, [key], root.place) if key in root else (None, root.place)
+    if isinstance(node, MapNode):
+        return node
+    if node is not None:
+        problems.append(Problem(msg(f"flow.{key}_not_mapping"), place))
+    return MapNode.at((), place)
+
+
+def _inherit(document: Document, root: MapNode, chain: tuple[Path, ...]) -> None:
+    name, place = descend(root, ["extends"], root.place)
+    try:
+        if not isinstance(name, Scalar):
+            raise FlowError([Problem(msg("flow.extends_one"), place)])
+        path = find_flow(name.replace("\\", "/"), place.folder, place)
+        if path.resolve() in chain:
+            raise FlowError([Problem(msg("flow.extends_itself", name=name), place)])
+        base = read_document(path, chain)
+    except FlowError as error:
+        raise FlowError([*document.problems, *error.problems], document.language) from None
+    document.sources += base.sources
+    document.problems += base.problems
+    document.settings, document.params, document.steps = base.settings, base.params, base.steps
+
+
+def _parameter(value: Node, place: Place, inherited: Parameter | None) -> Parameter:
+    description = inherited.description if inherited else ""
+    if not (isinstance(value, MapNode) and value and set(value) <= _DECLARATION):
+        return Parameter(value, place, description=description)
+    required = str(value.get("required")).lower() in ("true", "yes")
+    description = str(value.get("description") or description)
+    return Parameter(value.get("default"), place, required, description)
+
+
+def _override(base: Node, step: Node) -> Node:
+    """Options replace those of the inherited step, unless it becomes another kind of step."""
+    if not isinstance(base, MapNode) or not isinstance(step, MapNode):
+        return step
+    if step.get("use", base.get("use")) != base.get("use"):
+        return step
+    kept = [(key, value) for key, value in base.items() if key not in step]
+    merged = MapNode.at([*kept, *step.items()], step.place)
+    merged.blank = step.blank
+    return merged

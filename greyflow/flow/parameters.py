@@ -1,0 +1,152 @@
+"""Giving a flow its parameters' values, after parsing, so that a value is never read as YAML."""
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from greyflow.flow.document import Document
+from greyflow.flow.nodes import ListNode, MapNode, Node
+from greyflow.flow.parser import MAX_DEPTH, MAX_VALUES, parse
+from greyflow.flow.typing_slips import UNKNOWN
+from greyflow.model.errors import FlowError, Place, Problem
+from greyflow.model.messages import LANGUAGES, Message, msg
+from greyflow.model.names import suggest
+from greyflow.model.scalar import Scalar
+
+MAX_TEXT = 100_000
+_WHOLE = re.compile(r"\$([^\W\d][\w-]*)|\$\{([^{}]*)\}")
+_INSIDE = re.compile(r"\$(\$(?=[\w{]))|\$\{([^{}]*)\}")
+
+
+@dataclass(frozen=True)
+class Flow:
+    document: Document
+    title: str | None
+    language: str
+    params: dict[str, Node]
+    steps: dict[str, Node]
+    problems: list[Problem]
+
+
+def parse_value(text: str, argument: str) -> Node:
+    """A value from the command line, read as a flow's would be."""
+    node, problems = parse(f"value: {text}", argument, Path(), numbered=False)
+    if problems or not isinstance(node, MapNode):
+        raise FlowError(problems)
+    value: Node = node["value"]
+    return value
+
+
+def python_value(value: Any, argument: str) -> Node:
+    place = Place(argument, Path())
+    if value is None or isinstance(value, Scalar | ListNode | MapNode):
+        return value
+    if hasattr(value, "items"):
+        pairs = ((Scalar.at(str(k), place), python_value(v, argument)) for k, v in value.items())
+        return MapNode.at(pairs, place)
+    if hasattr(value, "tolist"):
+        return python_value(value.tolist(), argument)
+    if isinstance(value, list | tuple):
+        return ListNode.at((python_value(item, argument) for item in value), place)
+    return Scalar.at(os.fspath(value) if isinstance(value, os.PathLike) else str(value), place)
+
+
+def bind(document: Document, given: Mapping[str, Node]) -> Flow:
+    binder = _Binder(document, given)
+    params = {str(name): binder.value(name, ()) for name in document.params}
+    steps = {name: binder.fill(step, ()) for name, step in document.steps.items()}
+    title = binder.fill(document.settings.get("title"), ())
+    language = binder.fill(document.settings.get("language"), ())
+    if title is not None and not isinstance(title, Scalar):
+        binder.problems.append(Problem(msg("flow.title_not_text"), title.place))
+    if language is not None and language not in (*LANGUAGES, UNKNOWN):
+        binder.problems.append(Problem(msg("flow.language"), language.place))
+    return Flow(
+        document,
+        str(title) if title else None,
+        str(language) if language in LANGUAGES else document.language,
+        params,
+        steps,
+        [*document.problems, *binder.problems],
+    )
+
+
+class _Binder:
+    def __init__(self, document: Document, given: Mapping[str, Node]) -> None:
+        self.document, self.given = document, given
+        self.problems: list[Problem] = []
+        self.filled = 0
+        for name, value in given.items():
+            if name not in document.params:
+                key = "flow.no_data_parameter" if name == "data" else "flow.unknown_parameter"
+                text = msg(key, name=name, hint=suggest(name, document.params))
+                self.problems.append(Problem(text, value.place if value is not None else None))
+
+    def value(self, name: str, within: tuple[str, ...]) -> Node:
+        parameter = self.document.params[name]
+        if self.given.get(name) is not None or (name in self.given and not parameter.required):
+            return self.given[name]
+        if parameter.required and parameter.default is None:
+            how = "--data FILE" if name == "data" else f"--set {name}=..."
+            text = msg("flow.required", name=name, how=how, description=parameter.description)
+            return self._unknown(text, parameter.place)
+        if name in within or len(within) > MAX_DEPTH:
+            return self._unknown(msg("flow.parameter_loop", name=name), parameter.place)
+        return self.fill(parameter.default, (*within, name))
+
+    def fill(self, node: Node, within: tuple[str, ...]) -> Node:
+        self.filled += 1
+        if node is None:
+            return None
+        if self.filled > 2 * MAX_VALUES:
+            text = msg("flow.too_many_values", limit=MAX_VALUES)
+            raise FlowError([Problem(text, node.place)], self.document.language)
+        if isinstance(node, ListNode):
+            return ListNode.at((self.fill(item, within) for item in node), node.place)
+        if isinstance(node, MapNode):
+            pairs = (
+                (self._key(key, within), self.fill(item, within)) for key, item in node.items()
+            )
+            mapping = MapNode.at(pairs, node.place)
+            mapping.blank = node.blank
+            return mapping
+        if whole := _WHOLE.fullmatch(node):
+            return self._look_up(whole[1] or whole[2], node.place, within)
+        return self._interpolate(node, within) if "$" in node else node
+
+    def _key(self, key: str, within: tuple[str, ...]) -> str:
+        return self._interpolate(key, within) if isinstance(key, Scalar) and "${" in key else key
+
+    def _look_up(self, name: str, place: Place, within: tuple[str, ...]) -> Node:
+        if name in self.document.params:
+            return self.value(name, within)
+        hint = suggest(name, self.document.params)
+        return self._unknown(msg("flow.undefined_parameter", name=name, hint=hint), place)
+
+    def _interpolate(self, node: Scalar, within: tuple[str, ...]) -> Scalar:
+        place = node.place
+
+        def piece(match: re.Match[str]) -> str:
+            nonlocal place
+            if match[1]:
+                return "$"
+            value = self._look_up(match[2], node.place, within)
+            if not isinstance(value, Scalar):
+                return self._unknown(msg("flow.parameter_not_text", name=match[2]), node.place)
+            if match.start() == 0:
+                # A path is relative to wherever its beginning was written.
+                place = replace(place, folder=value.place.folder)
+            return value
+
+        text = _INSIDE.sub(piece, node)
+        if len(text) > MAX_TEXT:
+            return self._unknown(msg("flow.text_too_long", limit=MAX_TEXT), place)
+        return Scalar.at(text, place)
+
+    def _unknown(self, text: Message, place: Place) -> Scalar:
+        if (problem := Problem(text, place)) not in self.problems:
+            self.problems.append(problem)
+        return Scalar.at(UNKNOWN, place)

@@ -1,0 +1,86 @@
+"""What a step says in the report. Every format draws the same blocks.
+
+Blocks hold whole tables: cutting them to fit a page is the renderer's job.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from greyflow.model.charts import Chart
+from greyflow.model.messages import Text
+from greyflow.model.table import Table
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: Text
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: Sequence[Text]
+
+
+@dataclass(frozen=True)
+class Formula:
+    """LaTeX written by the step, never by a user."""
+
+    latex: str
+
+
+@dataclass(frozen=True)
+class TableBlock:
+    """A numbered table. Cells of an object column may be messages.
+
+    Unless given in `headings`, a heading is the entry `column_<name>` of the caption's catalogue,
+    else `<name>` of the catalogue `columns`, else the name. Keys, indicators and `verbatim` columns
+    are the user's own words and are never translated. `order_by` shows the rows by that column,
+    ascending (within each period of a panel).
+    """
+
+    caption: Text
+    table: Table
+    note: Text | None = None
+    order_by: str | None = None
+    verbatim: Sequence[str] = ()
+    percent: Sequence[str] = ()
+    row_numbers: bool = False
+    headings: Mapping[str, Text] = field(default_factory=dict)
+
+
+def by_row(caption: Text, table: Table, **options: Any) -> TableBlock:
+    """A table with a row for each row of the data, numbered where the data has no keys."""
+    return TableBlock(caption, table, row_numbers=not table.keys, **options)
+
+
+@dataclass(frozen=True)
+class Figure:
+    caption: Text
+    chart: Chart
+    note: Text | None = None
+
+
+Block = Paragraph | Bullets | Formula | TableBlock | Figure
+
+
+@dataclass(frozen=True)
+class Check:
+    """A test of the result. A failed one opens the report, and fails a run under `--strict`."""
+
+    passed: bool
+    text: Text
+
+
+@dataclass(frozen=True)
+class Section:
+    """A step's share of each chapter of the report. `findings` are its opening conclusions."""
+
+    title: Text
+    findings: Sequence[Text] = ()
+    data: Sequence[Block] = ()
+    method: Sequence[Block] = ()
+    results: Sequence[Block] = ()
+    robustness: Sequence[Block] = ()
+    appendix: Sequence[Block] = ()
+    references: Sequence[Text] = ()

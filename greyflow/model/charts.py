@@ -1,0 +1,101 @@
+"""Charts as data. The renderer thins what is too much to draw, and says that it did."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from greyflow.model.messages import Text
+from greyflow.model.table import Array
+
+Labels = Sequence[Text] | Array
+
+
+@dataclass(frozen=True, eq=False)
+class Bars:
+    """Horizontal bars: `values` has a row per label and, if there are `series`, a column each."""
+
+    labels: Labels
+    values: Array
+    axis: Text
+    series: Sequence[Text] = ()
+    order: Literal["given", "descending", "ascending"] = "given"
+    stacked: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Ranges:
+    """A point and an interval for each label, smallest point first."""
+
+    labels: Labels
+    points: Array
+    low: Array
+    high: Array
+    axis: Text
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """Lines with the same `colour` share one; an empty `name` stays out of the legend."""
+
+    name: Text
+    x: Array
+    y: Array
+    style: Literal["line", "marked", "dashed", "points", "crosses"] = "marked"
+    colour: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Lines:
+    """Lines or points, the most important first. `ticks` names x = 0, 1, 2...
+
+    With `ranks`, y is a whole number and 1 is at the top.
+    """
+
+    lines: Sequence[Line]
+    x_axis: Text
+    y_axis: Text
+    ticks: Labels = ()
+    ranks: bool = False
+    title: Text = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Panels:
+    """Small charts side by side, each under its title, with one legend."""
+
+    charts: Sequence[Lines]
+    share_y: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Heatmap:
+    rows: Labels
+    columns: Labels
+    values: Array
+    axis: Text
+    limits: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Dendrogram:
+    """Row k of `merges` joins two nodes into node `len(labels) + k`, at `levels[k]`.
+
+    Levels are similarities: leaves stand at 1, and `cut` is drawn across the tree.
+    """
+
+    labels: Labels
+    merges: Array
+    levels: Array
+    axis: Text
+    cut: float | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Diagram:
+    """Boxes and arrows, from left to right. Every edge runs from an earlier node to a later."""
+
+    nodes: Sequence[Text]
+    edges: Sequence[tuple[int, int]]
+
+
+Chart = Bars | Ranges | Lines | Panels | Heatmap | Dendrogram | Diagram

@@ -1,0 +1,35 @@
+"""An indicator: which way is better, its unit, and its place in the indicator tree."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from greyflow.model.messages import Message, msg
+
+
+@dataclass(frozen=True)
+class Direction:
+    """A target is an interval whose ends meet."""
+
+    kind: Literal["benefit", "cost", "target", "between"]
+    low: float = 0.0
+    high: float = 0.0
+
+    def __str__(self) -> str:
+        ends = {"target": [self.low], "between": [self.low, self.high]}.get(self.kind, [])
+        return " ".join([self.kind, *(f"{end:.15g}" for end in ends)])
+
+    @property
+    def text(self) -> Message:
+        return msg(f"words.{self.kind}", low=self.low, high=self.high)
+
+
+BENEFIT = Direction("benefit")
+COST = Direction("cost")
+
+
+@dataclass(frozen=True)
+class Indicator:
+    name: str
+    direction: Direction | None = None
+    group: tuple[str, ...] = ()
+    unit: str | None = None

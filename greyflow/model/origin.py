@@ -1,0 +1,46 @@
+"""Where a loaded table's cells stand in the user's file."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from greyflow.model.errors import Cell
+from greyflow.model.messages import Message, msg
+from greyflow.model.table import Array, Table
+
+
+def column_letters(number: int) -> str:
+    """A spreadsheet's name for a column: 1 is A, 27 is AA."""
+    before, last = divmod(number - 1, 26)
+    return (column_letters(before) if before else "") + chr(ord("A") + last)
+
+
+def cell_place(file: str, sheet: str | None, line: int, column: int) -> Message:
+    if sheet is None:
+        return msg("table.text_cell", file=file, line=line, column=column)
+    return msg("table.sheet_cell", file=file, sheet=sheet, cell=f"{column_letters(column)}{line}")
+
+
+@dataclass(frozen=True, eq=False)
+class Origin:
+    """Kept beside a table, not in it, so that moving cells in the file reruns nothing after it.
+
+    A cell's (line, column) in the file, counted from 1, is the sum of its row's pair in `rows`
+    and its column's pair in `columns`. That serves upright, transposed and unpivoted tables.
+    """
+
+    file: str
+    sheet: str | None
+    rows: Array
+    columns: dict[str, tuple[int, int]]
+
+    def locate(self, table: Table, cell: Cell) -> Message | None:
+        if cell.column not in self.columns or list(cell.keys) != table.keys:
+            return None
+        found = np.full(len(table), True) if cell.keys else np.arange(len(table)) == cell.row
+        for key, value in cell.keys.items():
+            found &= table[key] == value
+        if not found.any():
+            return None
+        line, column = (self.rows[found.argmax()] + self.columns[cell.column]).tolist()
+        return cell_place(self.file, self.sheet, line, column)

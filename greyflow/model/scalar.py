@@ -1,0 +1,16 @@
+"""A flow's value before any option has typed it."""
+
+from greyflow.model.errors import Place
+
+
+class Scalar(str):
+    """Text that knows where it was written. `table` stands for a DataFrame given as a file."""
+
+    place: Place
+    table: object = None
+
+    @staticmethod
+    def at(text: str, place: Place) -> "Scalar":
+        scalar = Scalar(text)
+        scalar.place = place
+        return scalar

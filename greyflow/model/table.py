@@ -1,0 +1,192 @@
+"""The table that steps pass on: named numpy columns, with their keys and indicators."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from greyflow.model.errors import Cell, UserError
+from greyflow.model.indicator import Indicator
+from greyflow.model.messages import msg
+from greyflow.model.names import NameIndex
+
+Array = NDArray[Any]
+
+
+def as_column(values: Array | Sequence[Any]) -> Array:
+    """Floats (NaN for a blank), integers or booleans; anything else as objects (None for one)."""
+    if isinstance(values, np.ndarray):
+        column = values.astype(object) if values.dtype.kind in "UT" else values
+    elif len(values) and all(
+        isinstance(value, int | float | np.number | np.bool_) for value in values
+    ):
+        column = np.array(values)
+    else:
+        column = np.fromiter(values, dtype=object, count=len(values))
+    column = np.ascontiguousarray(column)
+    column.flags.writeable = False
+    return column
+
+
+def factorise(column: Array) -> tuple[Array, list[Any]]:
+    """A code for each cell, and the distinct values: numbers ascending, text as it first appears."""
+    if column.dtype != object:
+        values = np.unique(column)
+        return np.searchsorted(values, column), values.tolist()
+    cells = column.tolist()
+    codes = {cell: code for code, cell in enumerate(dict.fromkeys(cells))}
+    return np.fromiter(map(codes.__getitem__, cells), np.intp, len(cells)), list(codes)
+
+
+def group_rows(codes: Array) -> list[Array]:
+    """The rows that have each code, in their own order."""
+    return np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
+
+
+def label_of(cell: Any) -> str | None:
+    """A cell as a label: the code 2.0 is "2", and a blank is None."""
+    if isinstance(cell, float):
+        return None if cell != cell else f"{cell:.15g}"
+    return None if cell is None else str(cell)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Immutable. Key columns come first, and rows are in ascending `time` where there is one.
+
+    `scaling` is the method of the `normalise` step it went through. `original` has the same rows
+    before they were scaled or binned. `removed` names indicators that an earlier step took out,
+    and `carried` the columns that come along but take no part in any method. `cuts` are
+    the cut points of columns that were binned.
+    """
+
+    kind: ClassVar[str] = "table"
+
+    columns: dict[str, Array]
+    id: str | None = None
+    time: str | None = None
+    indicators: tuple[Indicator, ...] = ()
+    scaling: str | None = None
+    original: "Table | None" = None
+    removed: tuple[str, ...] = ()
+    carried: tuple[str, ...] = ()
+    cuts: dict[str, Array] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        columns = {str(name): as_column(values) for name, values in self.columns.items()}
+        if len({len(column) for column in columns.values()}) > 1:
+            raise ValueError("a table's columns must have one length")
+        object.__setattr__(self, "columns", columns)
+
+    @staticmethod
+    def of(**columns: Array | Sequence[Any]) -> "Table":
+        return Table({name: as_column(values) for name, values in columns.items()})
+
+    @staticmethod
+    def from_rows(names: Sequence[str], rows: Sequence[Sequence[Any]]) -> "Table":
+        return Table({name: as_column([row[j] for row in rows]) for j, name in enumerate(names)})
+
+    def __len__(self) -> int:
+        return len(next(iter(self.columns.values()), ()))
+
+    def __getitem__(self, name: str) -> Array:
+        return self.columns[name]
+
+    @property
+    def keys(self) -> list[str]:
+        return [key for key in (self.id, self.time) if key is not None]
+
+    @property
+    def is_panel(self) -> bool:
+        return len(self.keys) == 2
+
+    @property
+    def indicator_names(self) -> list[str]:
+        return [indicator.name for indicator in self.indicators]
+
+    @property
+    def period_starts(self) -> Array:
+        """The first row of each period of a panel. Any other table is one period."""
+        if self.id is None or self.time is None:
+            return np.zeros(1, dtype=np.intp)
+        time = self[self.time]
+        return np.flatnonzero(np.r_[True, time[1:] != time[:-1]])
+
+    def column_index(self) -> NameIndex:
+        return NameIndex(self.columns, msg("words.column"))
+
+    def indicator_index(self) -> NameIndex:
+        return NameIndex(self.indicator_names, msg("words.indicator"))
+
+    def matrix(self, names: Sequence[str] | None = None) -> Array:
+        """The indicators as floats, column-major. A blank or infinite cell is refused."""
+        names = self.indicator_names if names is None else names
+        if not names:
+            raise UserError(msg("table.no_indicators"), option="data")
+        values = np.empty((len(self), len(names)), order="F")
+        for j, name in enumerate(names):
+            if self[name].dtype == object:
+                texts = (
+                    not str(cell).lstrip("-").replace(".", "", 1).isdigit() for cell in self[name]
+                )
+                row = next((row for row, is_text in enumerate(texts) if is_text), 0)
+                raise self.cell_error(row, name, "table.not_numeric")
+            values[:, j] = self[name]
+            if not (finite := np.isfinite(values[:, j])).all():
+                bad = np.flatnonzero(~finite)
+                key = "table.blank" if np.isnan(values[bad[0], j]) else "table.infinite"
+                raise self.cell_error(int(bad[0]), name, key, count=len(bad))
+        return values
+
+    def cell_error(self, row: int, column: str, key: str, /, **args: Any) -> UserError:
+        """An error about one cell. Its text can use `{column}`, `{row}` and `{value}`."""
+        value = self[column].item(row)
+        label = self.label(row) if self.keys else msg("table.row_number", number=row + 1)
+        cell = Cell({name: self[name].item(row) for name in self.keys}, row, column)
+        return UserError(msg(key, column=column, row=label, value=value, **args), cell=cell)
+
+    def label(self, row: int) -> str:
+        """What a reader calls this row: its keys, or its number."""
+        return " ".join(str(self[key].item(row)) for key in self.keys) or f"#{row + 1}"
+
+    def labels(self, rows: Array | Sequence[int] | None = None) -> list[str]:
+        return [self.label(int(row)) for row in (range(len(self)) if rows is None else rows)]
+
+    def names(self) -> Array:
+        """One short name for each row, as a chart labels it: its first key, or its number."""
+        return self[self.keys[0]] if self.keys else np.arange(1, len(self) + 1)
+
+    def without(self, names: Collection[str]) -> Self:
+        """Without these columns, which later steps then know as removed."""
+        return replace(
+            self,
+            columns={name: column for name, column in self.columns.items() if name not in names},
+            indicators=tuple(found for found in self.indicators if found.name not in names),
+            original=None if self.original is None else self.original.without(names),
+            removed=(*self.removed, *(name for name in self.columns if name in names)),
+        )
+
+    def take(self, rows: Array | slice) -> Self:
+        return replace(
+            self,
+            columns={name: column[rows] for name, column in self.columns.items()},
+            original=None if self.original is None else self.original.take(rows),
+        )
+
+    def keyed(self, columns: Mapping[str, Array | Sequence[Any]]) -> "Table":
+        """A new table of these rows' keys and the given columns, which keep their names."""
+        names = {key: f"{key} (key)" if key in columns else key for key in self.keys}
+        keys = {new: self[old] for old, new in names.items()}
+        return Table(
+            keys | {name: as_column(values) for name, values in columns.items()},
+            id=None if self.id is None else names[self.id],
+            time=None if self.time is None else names[self.time],
+        )
+
+    def keyed_matrix(self, values: Array, names: Sequence[str] | None = None) -> "Table":
+        """These rows' keys and a matrix, whose columns are the indicators unless named."""
+        names = self.indicator_names if names is None else names
+        table = self.keyed(dict(zip(names, values.T, strict=True)))
+        return replace(table, indicators=tuple(Indicator(name) for name in names))

@@ -1,0 +1,58 @@
+"""Indicator weights, and matching them to a table by name."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from greyflow.model.errors import UserError
+from greyflow.model.messages import Text, msg
+from greyflow.model.names import NameIndex
+from greyflow.model.table import Array, Table, as_column
+
+
+@dataclass(frozen=True, eq=False)
+class Weights(Table):
+    """The columns `indicator` and `weight`. `method` heads them where several are compared."""
+
+    kind: ClassVar[str] = "weights"
+
+    method: Text = ""
+
+    @staticmethod
+    def named(
+        names: Sequence[str], values: Array, method: Text, removed: tuple[str, ...] = ()
+    ) -> "Weights":
+        if not np.isfinite(values).all():
+            raise UserError(msg("table.not_finite"))
+        return Weights(
+            {"indicator": as_column(names), "weight": np.array(values)},
+            removed=removed,
+            method=method,
+        )
+
+    def by_name(self) -> dict[str, float]:
+        return dict(zip(self["indicator"].tolist(), self["weight"].tolist(), strict=True))
+
+
+def match_weights(
+    given: Weights | Mapping[str, float] | None, names: Sequence[str], removed: Sequence[str] = ()
+) -> Array:
+    """A weight for each of `names`, summing to 1: equal when none are given."""
+    if given is None:
+        return np.full(len(names), 1 / len(names))
+    index = NameIndex([*names, *removed], msg("words.indicator"))
+    matched: dict[str, float] = {}
+    for typed, weight in (given.by_name() if isinstance(given, Weights) else given).items():
+        name = index.find(typed, ("weights", typed))
+        if name in matched:
+            raise UserError(msg("table.weight_twice", name=name), option=("weights", typed))
+        matched[name] = weight
+    if missing := [name for name in names if name not in matched]:
+        raise UserError(msg("table.weight_missing", names=missing), option="weights")
+    values = np.array([matched[name] for name in names], dtype=float)
+    if values.min() < 0 or values.max() <= 0:
+        raise UserError(msg("table.weights_not_positive"), option="weights")
+    values /= values.max()
+    return np.asarray(values / values.sum())

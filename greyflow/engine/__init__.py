@@ -1,0 +1,1 @@
+"""Plans, runs and caches flows. It knows no step by name."""

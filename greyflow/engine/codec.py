@@ -1,0 +1,108 @@
+"""Results to JSON and raw arrays, and back. Only the model's own classes can be revived."""
+
+import dataclasses
+import json
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from greyflow.model import blocks, charts, indicator, messages, origin, ranking, result, weights
+from greyflow.model.table import Array
+from greyflow.system.files import Buffer, digest
+
+_CLASSES: dict[str, Any] = {
+    name: value
+    for module in (blocks, charts, indicator, messages, origin, ranking, result, weights)
+    for name, value in vars(module).items()
+    if isinstance(value, type) and dataclasses.is_dataclass(value)
+}
+_PLAIN = {str, int, float, bool, type(None)}
+_JOINED, _JSON = "text", "json"
+
+
+class Codec:
+    """Arrays and files become `{"$": ..., "at": hash}`, so each is hashed and stored only once."""
+
+    def __init__(self) -> None:
+        self._packed: dict[int, tuple[Array, dict[str, Any], Buffer]] = {}
+        self._arrays: dict[str, Array] = {}
+
+    def dumps(self, value: Any, buffers: dict[str, Buffer]) -> bytes:
+        """The JSON for `value`. What it refers to is added to `buffers`, by hash."""
+        return json.dumps(self._encode(value, buffers), separators=(",", ":")).encode()
+
+    def loads(self, text: Buffer, fetch: Callable[[str], Buffer]) -> Any:
+        return json.loads(bytes(text), object_hook=lambda tagged: self._revive(tagged, fetch))
+
+    def _encode(self, value: Any, buffers: dict[str, Buffer]) -> Any:
+        if type(value) in _PLAIN:
+            return value
+        if isinstance(value, np.ndarray):
+            reference, content = self._pack(value)
+            buffers[reference["at"]] = content
+            return reference
+        if isinstance(value, np.generic):
+            return value.item()
+        if isinstance(value, str):
+            return str(value)
+        if isinstance(value, bytes):
+            buffers[at := digest(value)] = value
+            return {"$": "bytes", "at": at}
+        if isinstance(value, list | tuple | range):
+            items = [self._encode(item, buffers) for item in value]
+            return {"$": "tuple", "items": items} if isinstance(value, tuple) else items
+        if isinstance(value, dict):
+            pairs = [[self._encode(part, buffers) for part in pair] for pair in value.items()]
+            return {"$": "dict", "items": pairs}
+        if _CLASSES.get(type(value).__name__) is not type(value):
+            raise TypeError(f"a result cannot hold a {type(value).__name__}")
+        fields = {name: self._encode(part, buffers) for name, part in vars(value).items()}
+        return {"$": type(value).__name__, **fields}
+
+    def _pack(self, array: Array) -> tuple[dict[str, Any], Buffer]:
+        if id(array) not in self._packed:
+            form, content = self._content(array)
+            reference = {"$": "array", "form": form, "shape": array.shape, "at": digest(content)}
+            self._packed[id(array)] = array, reference, content
+        return self._packed[id(array)][1:]
+
+    def _content(self, array: Array) -> tuple[str, Buffer]:
+        if array.dtype.kind in "biuf":
+            return array.dtype.str, np.ascontiguousarray(array).reshape(-1).view("u1").data
+        cells = array.ravel().tolist()
+        try:
+            joined = "\0".join(cells)
+            if joined.count("\0") == len(cells) - 1:
+                return _JOINED, joined.encode("utf-8", "surrogatepass")
+        except TypeError:
+            pass
+        return _JSON, json.dumps(cells, default=lambda cell: self._encode(cell, {})).encode()
+
+    def _revive(self, tagged: dict[str, Any], fetch: Callable[[str], Buffer]) -> Any:
+        tag = tagged.pop("$")
+        if tag == "array":
+            return self._unpack(tagged, fetch)
+        if tag == "bytes":
+            return bytes(fetch(tagged["at"]))
+        if tag in ("tuple", "dict"):
+            return tuple(tagged["items"]) if tag == "tuple" else dict(tagged["items"])
+        return _CLASSES[tag](**tagged)
+
+    def _unpack(self, tagged: dict[str, Any], fetch: Callable[[str], Buffer]) -> Array:
+        name = f"{tagged['at']}{tagged['form']}{tagged['shape']}"
+        if name not in self._arrays:
+            content = fetch(tagged["at"])
+            if tagged["form"] in (_JOINED, _JSON):
+                joined = tagged["form"] == _JOINED
+                cells = (
+                    str(content, "utf-8", "surrogatepass").split("\0")
+                    if joined
+                    else self.loads(content, fetch)
+                )
+                array = np.fromiter(cells, dtype=object, count=len(cells))
+            else:
+                array = np.frombuffer(content, dtype=tagged["form"])
+            self._arrays[name] = array = array.reshape(tagged["shape"])
+            self._packed[id(array)] = array, {"$": "array", **tagged}, content
+        return self._arrays[name]

@@ -1,0 +1,77 @@
+"""Where a batch's runs happen: here, in local processes, or on a Dask cluster."""
+
+import contextlib
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from dataclasses import dataclass
+from typing import Any
+
+from greyflow.model.errors import FlowError, GreyflowError, Problem
+from greyflow.model.messages import msg
+
+CONNECT_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Workers:
+    """`width` runs are under way at once. `remote` workers see none of this machine's files."""
+
+    executor: Executor
+    width: int = 1
+    remote: bool = False
+
+
+class _Here(Executor):
+    def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        future: Future[Any] = Future()
+        future.set_result(fn(*args, **kwargs))
+        return future
+
+
+@contextlib.contextmanager
+def workers(jobs: int, scheduler: str | None, language: str) -> Iterator[Workers]:
+    if scheduler is not None:
+        with _client(scheduler, language) as client:
+            threads = sum(client.nthreads().values())
+            yield Workers(client.get_executor(pure=False), 2 * max(threads, 2), remote=True)
+    elif jobs > 1:
+        spawn = multiprocessing.get_context("spawn")
+        pool = ProcessPoolExecutor(jobs, spawn, initializer=_follow_parent)
+        try:
+            yield Workers(pool, 2 * jobs)
+        except BaseException:
+            for child in multiprocessing.active_children():
+                child.terminate()
+            raise
+        finally:
+            pool.shutdown(cancel_futures=True)
+    else:
+        yield Workers(_Here())
+
+
+def _follow_parent() -> None:
+    """The parent answers Ctrl-C for all, and a worker does not outlive it."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def exit_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=exit_with_parent, daemon=True).start()
+
+
+def _client(address: str, language: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise FlowError([Problem(msg("run.no_dask"))], language) from None
+    try:
+        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        text = msg("run.no_scheduler", address=address, detail=str(error))
+        raise GreyflowError([Problem(text)], language) from None

@@ -1,0 +1,63 @@
+"""What happened in a run, without its tables: light enough to send back from a worker."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from greyflow.model.blocks import Check
+from greyflow.model.errors import Problem
+from greyflow.model.messages import Text
+
+# `pending` is a step that would run, in a pass that computes nothing.
+Status = Literal["ran", "cached", "failed", "skipped", "pending"]
+
+
+@dataclass
+class StepRecord:
+    name: str
+    status: Status
+    reason: Text
+    seconds: float = 0.0
+    problem: Problem | None = None
+    checks: Sequence[Check] = ()
+    findings: Sequence[Text] = ()
+    is_groundwork: bool = False
+    files: dict[str, bytes] = field(default_factory=dict)
+
+
+@dataclass
+class Outcome:
+    """`leaders` maps each ranking to its first objects and their scores."""
+
+    steps: dict[str, StepRecord] = field(default_factory=dict)
+    inputs: dict[Path, str] = field(default_factory=dict)
+    leaders: dict[str, list[tuple[str, float]]] = field(default_factory=dict)
+    cache_fault: str | None = None
+
+    @property
+    def problems(self) -> list[Problem]:
+        return [record.problem for record in self.steps.values() if record.problem]
+
+    @property
+    def findings(self) -> list[Text]:
+        records = sorted(self.steps.values(), key=lambda record: record.is_groundwork)
+        return [finding for record in records for finding in record.findings]
+
+    @property
+    def failed_checks(self) -> list[Text]:
+        checks = (check for record in self.steps.values() for check in record.checks)
+        return [check.text for check in checks if not check.passed]
+
+
+class Listener:
+    """Hears a run as it goes."""
+
+    def started(self, name: str) -> None:
+        pass
+
+    def progressed(self, done: int, total: int) -> None:
+        pass
+
+    def finished(self, record: StepRecord) -> None:
+        pass

@@ -1,0 +1,160 @@
+"""A flow checked as a whole: steps found, options typed, references resolved and put in order."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from greyflow.engine.graph import Graph
+from greyflow.engine.registry import step_class
+from greyflow.flow.nodes import MapNode, Node, descend
+from greyflow.flow.parameters import Flow
+from greyflow.flow.typing_slips import UNKNOWN
+from greyflow.flow.validation import validate
+from greyflow.model.errors import FlowError, Place, Problem, UserError
+from greyflow.model.messages import msg
+from greyflow.model.names import suggest
+from greyflow.model.options import InputFile, OutputFile, Ref
+from greyflow.model.scalar import Scalar
+from greyflow.model.step import Step, StudyStep
+
+Kinds = dict[str, type[Step] | None]
+
+
+@dataclass(frozen=True)
+class PlannedStep:
+    """`inputs` maps each reference, as written, to a step and one of its outputs."""
+
+    name: str
+    use: str
+    step: Step
+    node: MapNode
+    place: Place
+    inputs: dict[str, tuple[str, str]]
+    reads: list[InputFile]
+    writes: list[OutputFile]
+    after: list[str] = field(default_factory=list)
+
+    def place_of(self, option: tuple[str | int, ...]) -> Place:
+        return descend(self.node, option, self.place)[1]
+
+
+@dataclass(frozen=True)
+class Plan:
+    flow: Flow
+    steps: dict[str, PlannedStep]
+    graph: Graph
+
+    def output(self, reference: str) -> tuple[str, str]:
+        """The step and output that `step` or `step.output` names."""
+        kinds: Kinds = {name: type(planned.step) for name, planned in self.steps.items()}
+        try:
+            return _resolve(Ref(reference, ("table", "weights", "ranking")), kinds)
+        except UserError as error:
+            raise FlowError([Problem(error.text)], self.flow.language) from None
+
+
+def make_plan(flow: Flow) -> Plan:
+    """Raises every mistake in the flow together."""
+    problems = list(flow.problems)
+    if not flow.steps:
+        problems.append(Problem(msg("flow.no_steps"), flow.document.place))
+    kinds = {str(name): _kind(name, node, problems) for name, node in flow.steps.items()}
+    steps: dict[str, PlannedStep] = {}
+    after: dict[str, list[str]] = {name: [] for name in kinds}
+    for name, node in flow.steps.items():
+        if (kind := kinds[name]) is None or not isinstance(node, MapNode):
+            continue
+        assert isinstance(name, Scalar)
+        checked = validate(kind, node, name.place)
+        problems += checked.problems
+        inputs = _inputs(checked.links, kinds, problems)
+        after[name] = list(dict.fromkeys(source for source, _ in inputs.values()))
+        if checked.step is not None:
+            reads = [link for link in checked.links if isinstance(link, InputFile)]
+            writes = [link for link in checked.links if isinstance(link, OutputFile)]
+            steps[str(name)] = PlannedStep(
+                str(name), str(node["use"]), checked.step, node, name.place,
+                inputs, reads, writes, after[name],
+            )  # fmt: skip
+    for planned in steps.values():
+        if isinstance(planned.step, StudyStep) and planned.step.included() is None:
+            planned.after.extend(name for name, kind in kinds.items() if kind and kind.outputs)
+    graph = Graph(after)
+    places = {name: name.place for name in flow.steps if isinstance(name, Scalar)}
+    for cycle in graph.cycles():
+        drawn = " -> ".join([*cycle, cycle[0]])
+        problems.append(Problem(msg("flow.cycle", drawn=drawn), places[cycle[0]]))  # type: ignore[index]
+    if problems:
+        raise FlowError(_in_reading_order(problems), flow.language)
+    return Plan(flow, {name: steps[name] for name in graph.order()}, graph)
+
+
+def _in_reading_order(problems: list[Problem]) -> list[Problem]:
+    def position(problem: Problem) -> tuple[str, int, int]:
+        place = problem.place
+        return (place.file, place.line, place.column) if place else ("", 0, 0)
+
+    return sorted(problems, key=position)
+
+
+def _kind(name: str, node: Node, problems: list[Problem]) -> type[Step] | None:
+    use = node.get("use") if isinstance(node, MapNode) else None
+    if not isinstance(use, Scalar):
+        if node != UNKNOWN:
+            problems.append(Problem(msg("flow.no_use", name=name), getattr(name, "place", None)))
+        return None
+    try:
+        return None if UNKNOWN in use else step_class(str(use))
+    except UserError as error:
+        problems.append(Problem(error.text, use.place))
+        return None
+
+
+def _inputs(links: list[Any], kinds: Kinds, problems: list[Problem]) -> dict[str, tuple[str, str]]:
+    inputs = {}
+    for link in links:
+        if isinstance(link, Ref) and UNKNOWN not in link.text:
+            try:
+                inputs[link.text] = _resolve(link, kinds)
+            except UserError as error:
+                problems.append(Problem(error.text, link.place))
+    return inputs
+
+
+def _resolve(ref: Ref[Any], kinds: Kinds) -> tuple[str, str]:
+    name, output = ref.text, ""
+    if name not in kinds and "." in name:
+        name, _, output = name.rpartition(".")
+    if name not in kinds:
+        if output.lower() in ("csv", "xlsx", "xls", "txt", "tsv", "ods"):
+            raise UserError(msg("flow.file_for_step", name=ref.text))
+        raise UserError(msg("flow.unknown_step", name=name, hint=suggest(name, kinds)))
+    if (kind := kinds[name]) is None:
+        return name, output
+    if not kind.outputs:
+        raise UserError(msg("flow.no_outputs", name=name))
+    output = output or next(iter(kind.outputs))
+    if output not in kind.outputs:
+        hint = suggest(output, kind.outputs)
+        raise UserError(msg("flow.unknown_output", step=name, name=output, hint=hint))
+    if kind.outputs[output].kind not in ref.kinds:
+        raise UserError(
+            msg(
+                "flow.wrong_kind",
+                name=ref.text,
+                got=msg(f"flow.kind_{kind.outputs[output].kind}"),
+                wanted=[msg(f"flow.kind_{wanted}") for wanted in ref.kinds],
+                hint=_fitting(ref, name, kinds),
+            )
+        )
+    return name, output
+
+
+def _fitting(ref: Ref[Any], named: str, kinds: Kinds) -> Any:
+    """The outputs that would fit: first outputs, and any other of the step that was named."""
+    names = [
+        f"{name}.{output}" if position else name
+        for name, kind in kinds.items()
+        for position, (output, given) in enumerate(kind.outputs.items() if kind else ())
+        if given.kind in ref.kinds and (not position or name == named or given.kind != "table")
+    ]
+    return msg("flow.would_fit", names=names) if names else msg("flow.none_would_fit")

@@ -1,0 +1,51 @@
+"""Finds step classes in the entry-point group `greyflow.steps`, importing only those asked for."""
+
+import functools
+from importlib.metadata import EntryPoint, entry_points
+
+from greyflow.model.errors import UserError
+from greyflow.model.messages import msg
+from greyflow.model.names import suggest
+from greyflow.model.step import Step
+
+GROUP = "greyflow.steps"
+
+
+@functools.cache
+def offered() -> dict[str, list[EntryPoint]]:
+    """Every step name with its providers. No plugin can take a built-in name."""
+    found: dict[str, list[EntryPoint]] = {}
+    for point in entry_points(group=GROUP):
+        found.setdefault(point.name, []).append(point)
+    return {
+        name: [point for point in points if package_of(point) == "greyflow"][:1] or points
+        for name, points in sorted(found.items())
+    }
+
+
+def package_of(point: EntryPoint) -> str:
+    return point.value.partition(":")[0].partition(".")[0].strip()
+
+
+def distribution_of(point: EntryPoint) -> str:
+    return point.dist.name if point.dist else package_of(point)
+
+
+@functools.cache
+def step_class(name: str) -> type[Step]:
+    if name not in offered():
+        raise UserError(msg("flow.unknown_step_type", name=name, hint=suggest(name, offered())))
+    point, *rivals = offered()[name]
+    if rivals:
+        packages = [distribution_of(other) for other in (point, *rivals)]
+        raise UserError(msg("flow.rival_plugins", name=name, packages=packages))
+    try:
+        kind = point.load()
+        if not (isinstance(kind, type) and issubclass(kind, Step)):
+            raise TypeError(f"{point.value} is not a subclass of greyflow.plugin.Step")
+        kind.model_rebuild()
+    except (Exception, SystemExit) as error:
+        detail = f"{type(error).__name__}: {error}"
+        text = msg("flow.broken_plugin", name=name, package=distribution_of(point), detail=detail)
+        raise UserError(text) from error
+    return kind

@@ -1,0 +1,63 @@
+"""One run of a batch, as a job that can be sent to another process or machine."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from greyflow.engine import keys
+from greyflow.engine.inputs import Inputs
+from greyflow.engine.outcome import Outcome
+from greyflow.engine.plan import Plan, make_plan
+from greyflow.engine.runner import Runner
+from greyflow.engine.store import DiskStore, RecordingStore, Store
+from greyflow.flow.parameters import Flow
+from greyflow.model.errors import GreyflowError, Problem, UserError
+from greyflow.model.messages import msg
+
+
+@dataclass(frozen=True)
+class Luggage:
+    """What a worker without our file system needs: the files, and what is cached already."""
+
+    inputs: Inputs
+    entries: dict[str, bytes]
+    code: list[str]
+
+
+@dataclass(frozen=True)
+class Job:
+    flow: Flow
+    label: str
+    targets: list[str] | None
+    force: frozenset[str]
+    cache: Path | Luggage
+
+
+def pack(job: Job, plan: Plan, store: Store) -> Job:
+    inputs, recording = Inputs(), RecordingStore(store)
+    for file in (file for planned in plan.steps.values() for file in planned.reads):
+        try:
+            inputs.read(file)
+        except UserError:
+            continue  # kept in `inputs`, and raised by the step that needs the file
+    Runner(plan, recording, label=job.label, inputs=inputs).run(job.targets, compute=False)
+    return replace(job, cache=Luggage(inputs, recording.content, _code(plan)))
+
+
+def work(job: Job) -> tuple[Outcome, dict[str, bytes]]:
+    """The outcome, and the new cache entries if they could not be stored from here."""
+    plan = make_plan(job.flow)
+    inputs, known = None, {}
+    if isinstance(job.cache, Luggage):
+        if job.cache.code != _code(plan):
+            raise GreyflowError([Problem(msg("run.other_version"))], job.flow.language)
+        inputs, known = job.cache.inputs, job.cache.entries
+        store = Store(dict(known))
+    else:
+        store = DiskStore(job.cache)
+    outcome = Runner(plan, store, label=job.label, inputs=inputs, force=job.force).run(job.targets)
+    return outcome, {name: data for name, data in store.content.items() if known.get(name) != data}
+
+
+def _code(plan: Plan) -> list[str]:
+    packages = {package for step in plan.steps.values() for package in keys.packages_of(step.use)}
+    return [keys.templates_digest(), *map(keys.code_digest, sorted(packages))]

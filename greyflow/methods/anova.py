@@ -1,0 +1,90 @@
+"""Main effects and the analysis of variance of a designed experiment."""
+
+import itertools
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from greyflow.methods.arrays import Array
+
+
+class ConfoundedError(ValueError):
+    def __init__(self, factor: int) -> None:
+        super().__init__(f"factor {factor} is confounded with the others")
+        self.factor = factor
+
+
+@dataclass(frozen=True)
+class Anova:
+    """`squares` are type II: each factor after all the others. `effects` are from each first level."""
+
+    freedom: list[int]
+    squares: list[float]
+    error_freedom: int
+    error_squares: float
+    total_squares: float
+    intercept: float
+    effects: list[Array]
+
+
+def is_balanced(factors: Sequence[Array]) -> bool:
+    """Whether each level, and each pair of two factors' levels, is run equally often."""
+    pairs = [a * (b.max() + 1) + b for a, b in itertools.combinations(factors, 2)]
+    cells = [(a.max() + 1) * (b.max() + 1) for a, b in itertools.combinations(factors, 2)]
+    counts = [
+        *map(np.bincount, factors),
+        *(np.bincount(p, minlength=n) for p, n in zip(pairs, cells, strict=True)),
+    ]
+    return all(count.min() == count.max() for count in counts)
+
+
+def analyse(factors: Sequence[Array], response: Array) -> Anova:
+    """The additive model. Each factor is a column of level codes from 0."""
+    dummies = [np.equal.outer(codes, np.arange(1, codes.max() + 1)) for codes in factors]
+    design = np.column_stack([np.ones(len(response)), *dummies])
+    ends = np.cumsum([1, *(block.shape[1] for block in dummies)])
+    gram = design.T @ design
+    for number, end in enumerate(ends[1:]):
+        if np.linalg.matrix_rank(gram[:end, :end]) < end:
+            raise ConfoundedError(number)
+    centred = response - response.mean()
+    inverse = np.linalg.inv(gram)
+    beta = inverse @ (design.T @ centred)
+    parts = [slice(start, end) for start, end in itertools.pairwise(ends)]
+    total, error = float(centred @ centred), float(((centred - design @ beta) ** 2).sum())
+    return Anova(
+        [block.shape[1] for block in dummies],
+        [float(beta[part] @ np.linalg.solve(inverse[part, part], beta[part])) for part in parts],
+        len(response) - design.shape[1],
+        error if error > 1e-20 * total else 0.0,
+        total,
+        float(beta[0] + response.mean()),
+        [np.r_[0.0, beta[part]] for part in parts],
+    )
+
+
+def f_survival(f: float, top: int, bottom: int) -> float:
+    """P(F > f), which is the regularised incomplete beta function I_x(bottom/2, top/2)."""
+    x = bottom / (bottom + top * f)
+    if x >= 1:
+        return 1.0
+    a, b = bottom / 2, top / 2
+    return (
+        _incomplete_beta(x, a, b)
+        if x < (a + 1) / (a + b + 2)
+        else 1 - _incomplete_beta(1 - x, b, a)
+    )
+
+
+def _incomplete_beta(x: float, a: float, b: float) -> float:
+    """By its hypergeometric series, whose terms fall from the first for x this small."""
+    total = term = 1.0
+    for n in itertools.count():
+        term *= (a + b + n) / (a + 1 + n) * x
+        total += term
+        if term < 1e-16 * total:
+            break
+    log_beta = math.lgamma(a) + math.lgamma(b) - math.lgamma(a + b)
+    return math.exp(a * math.log(x) + b * math.log1p(-x) - log_beta) * total / a

@@ -1,0 +1,150 @@
+"""Forecasts of many series at once. Each row of a matrix is a series, oldest value first."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from greyflow.methods.arrays import Array, as_matrix, ratio
+
+Model = Literal["linear", "gm11", "dgm11", "verhulst"]
+
+MODELS: tuple[Model, ...] = ("gm11", "linear", "dgm11", "verhulst")
+LEAST_POINTS = {"linear": 3, "gm11": 4, "dgm11": 4, "verhulst": 4}
+MOST_BACKTESTS = 10
+
+
+@dataclass(frozen=True)
+class Fit:
+    """`path` holds the fitted values and then the forecasts; it is NaN where a model breaks down.
+
+    a and b are the intercept and slope of `linear` (at t = 1, 2, ...), and β₁ and β₂ of `dgm11`.
+    """
+
+    a: Array
+    b: Array
+    path: Array
+
+
+def fit(series: ArrayLike, model: Model = "gm11", horizon: int = 3) -> Fit:
+    x = as_matrix(series)
+    if x.shape[1] < LEAST_POINTS[model] or not np.isfinite(x).all():
+        raise ValueError(f"{model} needs {LEAST_POINTS[model]} finite values in each series")
+    if model != "linear" and x.min() <= 0:
+        raise ValueError("a grey model needs positive values")
+    # Time runs down the rows from here on, which makes every operation a long one.
+    fitter = {"linear": _linear, "gm11": _gm11, "dgm11": _dgm11, "verhulst": _verhulst}[model]
+    with np.errstate(all="ignore"):
+        a, b, path = fitter(np.ascontiguousarray(x.T), np.arange(x.shape[1] + horizon)[:, None])
+    path[:, ~np.isfinite(path).all(axis=0)] = np.nan
+    return Fit(a + 0.0, b, path.T)
+
+
+def _line(x: Array, y: Array) -> tuple[Array, Array]:
+    x_mean, y_mean = x.mean(axis=0), y.mean(axis=0)
+    centred = x - x_mean
+    slope = (centred * (y - y_mean)).sum(axis=0) / (centred * centred).sum(axis=0)
+    return y_mean - slope * x_mean, slope
+
+
+def _linear(x: Array, k: Array) -> tuple[Array, Array, Array]:
+    intercept, slope = _line(k[: len(x)] + 1.0, x)
+    return intercept, slope, intercept + slope * (k + 1)
+
+
+def _gm11(x: Array, k: Array) -> tuple[Array, Array, Array]:
+    b, slope = _line(np.cumsum(x, axis=0)[1:] - x[1:] / 2, x[1:])
+    a = -slope
+    # expm1(a)/a in place of the textbook's b/a, which turns a flat series into noise.
+    path = (b - a * x[0]) * ratio(np.expm1(a), a, 1.0) * np.exp(-a * k)
+    path[0] = x[0]
+    return a, b, path
+
+
+def _dgm11(x: Array, k: Array) -> tuple[Array, Array, Array]:
+    beta2, growth = _line(np.cumsum(x, axis=0)[:-1], x[1:])
+    path = (growth * x[0] + beta2) * (1 + growth) ** np.maximum(k - 1, 0)
+    path[0] = x[0]
+    return 1 + growth, beta2, path
+
+
+def _verhulst(x: Array, k: Array) -> tuple[Array, Array, Array]:
+    z, rise = (x[1:] + x[:-1]) / 2, np.diff(x, axis=0)
+    # rise = z (b z − a), by least squares on z and on the part of z² that is orthogonal to it.
+    weight = (z * z).sum(axis=0)
+    middle = (z**3).sum(axis=0) / weight
+    bend = z * (z - middle)
+    size = (bend * bend).sum(axis=0)
+    b = np.where(size > 1e-24 * weight**2, (bend * rise).sum(axis=0) / size, 0.0)
+    a = b * middle - (z * rise).sum(axis=0) / weight
+    below = np.exp(a * k) - b * x[0] * np.where(a == 0, k, np.expm1(a * k) / a)
+    return a, b, np.where(below > 0, x[0] / below, np.nan)
+
+
+def relative_error(actual: Array, estimate: Array) -> Array:
+    """The mean along each row. A zero counts against its series' mean size instead."""
+    size = np.abs(actual)
+    size = np.where(size > 0, size, size.mean(axis=1, keepdims=True))
+    with np.errstate(over="ignore"):
+        return np.asarray((np.abs(estimate - actual) / np.where(size > 0, size, 1)).mean(axis=1))
+
+
+def mean_error(series: Array, fitted: Array, model: Model) -> Array:
+    """A grey model passes through the first value, which therefore does not count."""
+    first = int(model != "linear")
+    return relative_error(series[:, first:], fitted[:, first : series.shape[1]])
+
+
+def passes_ratio_test(series: Array) -> Array:
+    """Whether every x(k−1)/x(k) lies within exp(±2/(n+1))."""
+    bound = np.exp(2 / (series.shape[1] + 1))
+    steps = ratio(series[:, :-1], series[:, 1:])
+    return np.asarray(
+        ((steps > 1 / bound) & (steps < bound)).all(axis=1) & (series.min(axis=1) > 0)
+    )
+
+
+def posterior_test(series: Array, fitted: Array) -> tuple[Array, Array, Array]:
+    """C, P, and the grade from 1 (good) to 4 (unfit), the worse of the two deciding."""
+    residuals = series - fitted[:, : series.shape[1]]
+    spread = series.std(axis=1)
+    flat = spread <= 1e-13 * np.abs(series).max(axis=1)
+    with np.errstate(over="ignore", invalid="ignore"):
+        c = ratio(residuals.std(axis=1), np.where(flat, 0, spread))
+        near = np.abs(residuals - residuals.mean(axis=1, keepdims=True)) < 0.6745 * spread[:, None]
+    p = np.where(flat, 1.0, near.mean(axis=1))
+    by_c = np.searchsorted([0.35, 0.50, 0.65], c)
+    by_p = 3 - np.searchsorted([0.70, 0.80, 0.95], p + 1e-12, side="right")
+    return c, p, 1 + np.maximum(by_c, by_p)
+
+
+def backtest(series: Array, model: Model | None, shift: float = 0.0) -> Array:
+    """The mean relative error of one-step forecasts from earlier values alone; NaN if too short.
+
+    With no model, that of repeating the last value.
+    """
+    count = series.shape[1]
+    first = max(4, count - MOST_BACKTESTS)
+    if first >= count:
+        return np.full(len(series), np.nan)
+    steps = [
+        series[:, n - 1]
+        if model is None
+        else fit(series[:, :n] + shift, model, 1).path[:, -1] - shift
+        for n in range(first, count)
+    ]
+    return relative_error(series[:, first:], np.column_stack(steps))
+
+
+def choose(errors: Array, backtests: Array, max_error: float) -> Array:
+    """For each series (a column), the model (a row) that fits and forecast its past best.
+
+    Where a series is too short for a backtest, the error of fit decides.
+    """
+    errors = np.nan_to_num(errors, nan=np.inf, posinf=np.inf)
+    merit = np.where(
+        errors <= max_error, np.nan_to_num(backtests, nan=np.inf, posinf=np.inf), np.inf
+    )
+    merit = np.where(np.isinf(merit).all(axis=0), errors, merit)
+    return np.asarray(np.round(np.minimum(merit, 1e100), 10).argmin(axis=0))

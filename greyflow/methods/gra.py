@@ -1,0 +1,195 @@
+"""Grey relational degrees (Deng; Liu). The compared series are the rows of a matrix."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from greyflow.methods.arrays import (
+    Array,
+    Blocks,
+    as_costs,
+    as_matrix,
+    as_weights,
+    column_range,
+    is_constant,
+    ratio,
+)  # fmt: skip
+
+Degree = Literal["deng", "absolute", "relative", "synthetic", "slope", "b_type", "area"]
+Extrema = Literal["global", "with_reference", "unit"]
+
+
+@dataclass(frozen=True)
+class Relation:
+    degrees: Array
+    coefficients: Array | None = None
+    least: float = 0.0
+    greatest: float = 0.0
+
+
+def deng(
+    series: ArrayLike,
+    reference: ArrayLike,
+    weights: ArrayLike | None = None,
+    rho: float = 0.5,
+    extrema: Extrema = "global",
+    *,
+    keep_coefficients: bool = False,
+) -> Relation:
+    """Σ w ξ with ξ = (Δmin + ρΔmax)/(Δ + ρΔmax). `reference` is one row, or one for each series."""
+    x, target = as_matrix(series), np.asarray(reference, dtype=float)
+    if target.ndim == 2:
+        x, target = x - target, np.zeros(x.shape[1])
+    blocks = Blocks(x)
+    least, greatest = (0.0, 1.0) if extrema == "unit" else _extrema(blocks, target)
+    least = 0.0 if extrema == "with_reference" else least
+    return _relate(
+        blocks, target, np.ones(x.shape[1]), weights, rho, least, greatest, keep_coefficients
+    )
+
+
+def minmax_degrees(
+    values: ArrayLike,
+    weights: ArrayLike | None = None,
+    cost: ArrayLike | None = None,
+    rho: float = 0.5,
+) -> Array:
+    """Each row's degree to the ideal after min-max scaling, with no scaled copy made."""
+    x = as_matrix(values)
+    low, high = column_range(x)
+    constant = is_constant(low, high)
+    ideal = np.where(as_costs(cost, x.shape[1]), low, high)
+    units = np.where(constant, np.maximum(1, np.abs(high)) * 1e30, high - low)
+    return _relate(
+        Blocks(x), ideal, units, weights, rho, 0.0, float(not constant.all()), False
+    ).degrees
+
+
+def _extrema(blocks: Blocks, target: Array) -> tuple[float, float]:
+    tiled = blocks.tile(target)
+    found = []
+    for _, block, gap in blocks:
+        np.abs(np.subtract(block, tiled[: len(gap)], out=gap), out=gap)
+        found += [gap.min(), gap.max()]
+    if not np.isfinite(found).all():
+        raise ValueError("a series holds a blank or an infinite value")
+    return float(min(found)), float(max(found))
+
+
+def _relate(
+    blocks: Blocks, target: Array, units: Array, weights: ArrayLike | None,
+    rho: float, least: float, greatest: float, keep: bool,
+) -> Relation:  # fmt: skip
+    """Δ is measured in `units` of each column."""
+    if not 0 < rho <= 1:
+        raise ValueError("rho must be above 0 and at most 1")
+    x = blocks.matrix
+    shares = as_weights(weights, x.shape[1])
+    if greatest == 0:
+        return Relation(np.ones(len(x)), np.ones_like(x) if keep else None)
+    degrees = np.empty(len(x))
+    kept = np.empty_like(x) if keep else None
+    tiled, floor = blocks.tile(target), blocks.tile(rho * greatest * units)
+    top = blocks.tile((least + rho * greatest) * units)
+    for rows, block, gap in blocks:
+        np.abs(np.subtract(block, tiled[: len(gap)], out=gap), out=gap)
+        gap += floor[: len(gap)]
+        coefficients = np.divide(top[: len(gap)], gap, out=gap if kept is None else kept[rows])
+        np.matmul(coefficients, shares, out=degrees[rows])
+    return Relation(degrees, kept, least, greatest)
+
+
+def absolute(series: ArrayLike, reference: ArrayLike, times: ArrayLike | None = None) -> Array:
+    """(1 + |s₀| + |sᵢ|)/(1 + |s₀| + |sᵢ| + |sᵢ − s₀|), with unequal intervals interpolated."""
+    x = as_matrix(series)
+    gaps = (
+        np.ones(x.shape[1] - 1) if times is None else _in_steps(np.diff(np.asarray(times, float)))
+    )
+    trapezoid = (np.r_[gaps, 0] + np.r_[0, gaps]) / 2
+    own, base = ((z - z[..., :1]) @ trapezoid for z in (x, np.asarray(reference, dtype=float)))
+    size = 1 + np.abs(base) + np.abs(own)
+    return np.asarray(size / (size + np.abs(own - base)))
+
+
+def _in_steps(gaps: Array) -> Array:
+    """Intervals as multiples of the longest step that divides them all."""
+    step = np.gcd.reduce(np.round(gaps * 1e6).astype(np.int64)) / 1e6
+    return np.asarray(gaps / (step or gaps.min()))
+
+
+def relative(series: ArrayLike, reference: ArrayLike, times: ArrayLike | None = None) -> Array:
+    """The absolute degree of the series divided by their first values."""
+    x, base = as_matrix(series), np.asarray(reference, dtype=float)
+    if not (x[:, 0].all() and base[..., 0].all()):
+        raise ValueError("the relative degree divides by the first value, and one is 0")
+    return absolute(x / x[:, :1], base / base[..., :1], times)
+
+
+def slope(series: ArrayLike, reference: ArrayLike) -> Array:
+    own, base = (
+        ratio(np.diff(z), np.where(is_constant(z.min(-1), z.max(-1)), 0, z.std(axis=-1))[..., None])
+        for z in (as_matrix(series), np.asarray(reference, dtype=float))
+    )
+    return np.asarray((1 / (1 + np.abs(own - base))).mean(axis=1))
+
+
+def b_type(series: ArrayLike, reference: ArrayLike) -> Array:
+    gap = as_matrix(series) - np.asarray(reference, dtype=float)
+    if gap.shape[1] < 3:
+        raise ValueError("the B-type degree needs three points")
+    level, speed, bend = (np.abs(np.diff(gap, order)).mean(axis=1) for order in range(3))
+    return np.asarray(1 / (1 + level + speed + bend / 2))
+
+
+def areas(series: ArrayLike, reference: ArrayLike) -> Array:
+    """The area between each polyline and the reference, on each interval."""
+    gap = as_matrix(series) - np.asarray(reference, dtype=float)
+    left, right = gap[:, :-1], gap[:, 1:]
+    heights = np.abs(left) + np.abs(right)
+    return np.where(left * right < 0, ratio(left**2 + right**2, heights), heights) / 2
+
+
+def relate(
+    degree: Degree,
+    series: ArrayLike,
+    reference: ArrayLike,
+    *,
+    weights: ArrayLike | None = None,
+    rho: float = 0.5,
+    theta: float = 0.5,
+    extrema: Extrema = "global",
+    times: ArrayLike | None = None,
+    keep_coefficients: bool = False,
+) -> Relation:
+    """Any degree by name. Only Deng's takes weights, and has a coefficient for each point."""
+    if degree == "deng":
+        return deng(series, reference, weights, rho, extrema, keep_coefficients=keep_coefficients)
+    if degree == "area":
+        between = areas(series, reference)
+        return deng(between, np.zeros(between.shape[1]), None, rho, extrema)
+    if degree in ("slope", "b_type"):
+        return Relation((slope if degree == "slope" else b_type)(series, reference))
+    share = {"absolute": 1.0, "relative": 0.0, "synthetic": theta}[degree]
+    mix = ((share, absolute), (1 - share, relative))
+    return Relation(
+        np.sum([part * of(series, reference, times) for part, of in mix if part], axis=0)
+    )
+
+
+def degree_matrix(
+    degree: Degree,
+    series: ArrayLike,
+    *,
+    rho: float = 0.5,
+    theta: float = 0.5,
+    times: ArrayLike | None = None,
+) -> Array:
+    """The degree between every two series. Unit extrema make it symmetric."""
+    x = np.ascontiguousarray(as_matrix(series))
+    matrix = np.ones((len(x), len(x)))
+    for i in range(len(x) - 1):
+        found = relate(degree, x[i + 1 :], x[i], rho=rho, theta=theta, extrema="unit", times=times)
+        matrix[i, i + 1 :] = matrix[i + 1 :, i] = found.degrees
+    return matrix

@@ -1,0 +1,100 @@
+"""Making indicators dimensionless, and turning costs round."""
+
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from greyflow.methods.arrays import Array, as_costs, as_matrix, column_range, is_constant
+
+Method = Literal["minmax", "initial", "mean", "max", "sum", "vector", "zscore", "none"]
+RATIO_METHODS = ("initial", "mean", "max", "sum", "vector")
+
+
+class UnscalableError(ValueError):
+    def __init__(self, row: int, column: int, reason: Literal["negative", "zero"]) -> None:
+        super().__init__(
+            f"a {reason} value at row {row}, column {column} cannot be scaled this way"
+        )
+        self.row, self.column, self.reason = row, column, reason
+
+
+def normalise(
+    values: ArrayLike,
+    method: Method = "minmax",
+    cost: ArrayLike | None = None,
+    first_rows: Array | None = None,
+) -> Array:
+    """Scale each column so that more is better. A constant column becomes 1.
+
+    For `initial`, `first_rows` gives the row that each row is divided by; the first by default.
+    `zscore` uses the sample standard deviation, as Excel and SPSS do.
+    """
+    matrix = as_matrix(values)
+    costs = as_costs(cost, matrix.shape[1])
+    low, high = column_range(matrix)
+    constant = is_constant(low, high)
+    if method == "none":
+        return matrix.copy(order="K")
+    if method == "minmax":
+        scaled = matrix - np.where(costs, high, low)
+        scaled /= np.where(constant, 1, np.where(costs, low - high, high - low))
+        scaled += 0.0  # no negative zero
+    else:
+        scaled = np.empty_like(matrix)
+        first = np.zeros(1, dtype=np.intp) if first_rows is None else first_rows
+        for j in np.flatnonzero(~constant).tolist():
+            if method in RATIO_METHODS and low[j] <= 0:
+                _refuse_unscalable(matrix[:, j], j, method, costs[j], first)
+            scaled[:, j] = _scale(matrix[:, j], method, costs[j], first)
+    scaled[:, constant] = 1.0
+    return np.asarray(scaled)
+
+
+def _refuse_unscalable(x: Array, column: int, method: Method, cost: bool, first: Array) -> None:
+    if x.min() < 0:
+        raise UnscalableError(int((x < 0).argmax()), column, "negative")
+    if cost and method != "vector":
+        raise UnscalableError(int(x.argmin()), column, "zero")
+    if method == "initial" and not x[first].all():
+        raise UnscalableError(int(first[x[first].argmin()]), column, "zero")
+
+
+def _scale(x: Array, method: Method, cost: bool, first: Array) -> Array:
+    if method == "zscore":
+        return np.asarray((x - x.mean()) / (x.std(ddof=1) * (-1 if cost else 1)))
+    if method == "vector":
+        return np.asarray(1 - x / np.linalg.norm(x) if cost else x / np.linalg.norm(x))
+    if method == "sum":
+        return np.asarray((1 / x) / (1 / x).sum() if cost else x / x.sum())
+    if method == "max":
+        return np.asarray(x.min() / x if cost else x / x.max())
+    if method not in ("initial", "mean"):
+        raise ValueError(f"there is no method {method!r}")
+    base = x[first] if method == "initial" else x.mean()
+    return np.asarray(base / x if cost else x / base)
+
+
+def closeness_to(values: ArrayLike, low: float, high: float) -> Array:
+    """1 − d/max d, where d is the distance to the interval; a target has `low == high`."""
+    x = np.asarray(values, dtype=float)
+    distance = np.maximum(np.maximum(low - x, x - high), 0)
+    if is_constant(distance.min(), distance.max()):
+        return np.ones_like(x)
+    return np.asarray(1 - distance / distance.max())
+
+
+def signal_to_noise(
+    replicates: ArrayLike, kind: Literal["benefit", "cost", "target"], target: float = 0.0
+) -> Array:
+    """Taguchi's ratio in decibels, for each row of replicates. More is better."""
+    y = as_matrix(replicates)
+    row, column = divmod(int(y.argmin()), y.shape[1])
+    if (kind != "target" and y.min() < 0) or (kind == "benefit" and y.min() == 0):
+        raise UnscalableError(row, column, "negative" if y.min() else "zero")
+    loss = (1 / y**2 if kind == "benefit" else (y - (target if kind == "target" else 0)) ** 2).mean(
+        axis=1
+    )
+    if not loss.all():
+        raise UnscalableError(int(loss.argmin()), 0, "zero")
+    return np.asarray(-10 * np.log10(loss))

@@ -1,0 +1,51 @@
+"""Ranks, and how far rankings agree."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from greyflow.methods.arrays import Array, ratio
+
+ROUNDING = 1e-12
+
+
+def rank(scores: ArrayLike) -> Array:
+    """1 for the largest, along the last axis. Ties, to within rounding, share the better rank."""
+    values = -np.asarray(scores, dtype=float)
+    order = np.argsort(values, axis=-1)
+    ordered = np.take_along_axis(values, order, axis=-1)
+    size = np.maximum(np.abs(ordered[..., :1]), np.abs(ordered[..., -1:]))
+    places = np.broadcast_to(np.arange(1, values.shape[-1] + 1), values.shape)
+    if (tied := np.diff(ordered, axis=-1) <= ROUNDING * size).any():
+        places = places.copy()
+        places[..., 1:][tied] = 1
+        np.maximum.accumulate(places, axis=-1, out=places)
+    ranks = np.empty(values.shape, dtype=np.int64)
+    np.put_along_axis(ranks, order, places, axis=-1)
+    return ranks
+
+
+def rank_within(scores: Array, starts: Array) -> Array:
+    """Ranks within each run of the last axis that begins at one of `starts`."""
+    return np.concatenate([rank(part) for part in np.split(scores, starts[1:], axis=-1)], axis=-1)
+
+
+def mid_ranks(scores: ArrayLike) -> Array:
+    """Ties share the mean of their ranks."""
+    values = np.asarray(scores, dtype=float)
+    return np.asarray((rank(values) + values.shape[-1] + 1 - rank(-values)) / 2)
+
+
+def spearman(scores: ArrayLike) -> Array:
+    """Rank correlations between the rows; 0 with a row that ranks all alike."""
+    centred = mid_ranks(scores)
+    centred -= centred.mean(axis=1, keepdims=True)
+    products = centred @ centred.T
+    sizes = np.sqrt(np.diag(products))
+    return ratio(products, np.outer(sizes, sizes))
+
+
+def kendall_w(scores: ArrayLike) -> float:
+    """Concordance of the judges in rows, corrected for ties: 1 when all rank alike."""
+    centred = mid_ranks(scores)
+    centred -= centred.mean(axis=1, keepdims=True)
+    return float(ratio((centred.sum(axis=0) ** 2).sum(), len(centred) * (centred**2).sum(), 1.0))

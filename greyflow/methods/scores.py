@@ -1,0 +1,71 @@
+"""Weighted sums, TOPSIS and obstacle shares."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from greyflow.methods.arrays import (
+    Array,
+    Blocks,
+    as_costs,
+    as_matrix,
+    as_weights,
+    column_range,
+    is_constant,
+    ratio,
+)  # fmt: skip
+
+
+def weighted_sum(values: ArrayLike, weights: ArrayLike | None = None) -> Array:
+    x = as_matrix(values)
+    return np.asarray(x @ as_weights(weights, x.shape[1]))
+
+
+def best_and_worst(values: Array, cost: ArrayLike | None = None) -> tuple[Array, Array]:
+    low, high = column_range(values)
+    costs = as_costs(cost, len(low))
+    return np.where(costs, low, high), np.where(costs, high, low)
+
+
+def topsis_distances(
+    values: ArrayLike,
+    weights: ArrayLike | None = None,
+    cost: ArrayLike | None = None,
+    *,
+    minmax: bool = False,
+) -> tuple[Array, Array]:
+    """d⁺ and d⁻ between weighted values. With `minmax`, as if the columns had been scaled first."""
+    x = as_matrix(values)
+    ends = best_and_worst(x, cost)
+    scale = as_weights(weights, x.shape[1]) * ~is_constant(np.minimum(*ends), np.maximum(*ends))
+    squared = (ratio(scale, ends[0] - ends[1]) if minmax else scale) ** 2
+    blocks = Blocks(x)
+    tiles, distances = [blocks.tile(end) for end in ends], np.empty((2, len(x)))
+    for rows, block, gap in blocks:
+        for tile, distance in zip(tiles, distances, strict=True):
+            np.subtract(block, tile[: len(gap)], out=gap)
+            np.matmul(np.square(gap, out=gap), squared, out=distance[rows])
+    np.sqrt(distances, out=distances)
+    return distances[0], distances[1]
+
+
+def closeness(to_best: Array, to_worst: Array) -> Array:
+    """d⁻/(d⁺ + d⁻); a half where all objects are alike."""
+    return ratio(to_worst, to_best + to_worst, 0.5)
+
+
+def topsis(
+    values: ArrayLike,
+    weights: ArrayLike | None = None,
+    cost: ArrayLike | None = None,
+    *,
+    minmax: bool = False,
+) -> Array:
+    return closeness(*topsis_distances(values, weights, cost, minmax=minmax))
+
+
+def obstacles(values: ArrayLike, weights: ArrayLike | None = None) -> Array:
+    """w(1 − x)/Σ w(1 − x) for min-max values; all 0 for an object that is best on everything."""
+    shortfall = 1 - as_matrix(values)
+    shortfall *= as_weights(weights, shortfall.shape[1])
+    total = shortfall.sum(axis=1, keepdims=True)
+    return np.asarray(np.divide(shortfall, np.where(total > 0, total, 1), out=shortfall))

@@ -1,0 +1,114 @@
+"""How a ranking answers to changes in the weights."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from greyflow.methods.arrays import Array, ratio, slices
+from greyflow.methods.ranks import rank_within
+from greyflow.methods.scores import best_and_worst, closeness
+
+_BATCH_CELLS = 100_000
+
+
+class Scorer(Protocol):
+    def scores(self, weights: Array) -> Array:
+        """A row of scores for each row of weights."""
+
+    def crossings(self, weights: Array, j: int, winner: int, rows: slice) -> Array:
+        """The values of weight j, the others held, at which each of `rows` ties with the winner."""
+
+
+@dataclass(frozen=True)
+class Linear:
+    """Scores that are Σ w_j b_ij: the weighted sum, and Deng's degree over its coefficients."""
+
+    basis: Array
+
+    def scores(self, weights: Array) -> Array:
+        return np.asarray(weights @ self.basis.T)
+
+    def crossings(self, weights: Array, j: int, winner: int, rows: slice) -> Array:
+        others = np.where(np.arange(len(weights)) == j, 0, weights)
+        lead = self.basis[winner] @ others - self.basis[rows] @ others
+        return ratio(lead, self.basis[rows, j] - self.basis[winner, j], np.nan)[None]
+
+
+class Closeness:
+    """TOPSIS."""
+
+    def __init__(self, values: Array, cost: Array | None = None) -> None:
+        self.near, self.far = ((values - end) ** 2 for end in best_and_worst(values, cost))
+
+    def scores(self, weights: Array) -> Array:
+        return closeness(np.sqrt(weights**2 @ self.near.T), np.sqrt(weights**2 @ self.far.T))
+
+    def crossings(self, weights: Array, j: int, winner: int, rows: slice) -> Array:
+        # Two objects tie where far_a · near_b = far_b · near_a, a quadratic in w_j².
+        others = np.where(np.arange(len(weights)) == j, 0, weights**2)
+        (n0, n1), (f0, f1) = (
+            (side[rows] @ others, side[rows, j]) for side in (self.near, self.far)
+        )
+        (m0, m1), (g0, g1) = (
+            (side[winner] @ others, side[winner, j]) for side in (self.near, self.far)
+        )
+        a, b, c = g1 * n1 - f1 * m1, g0 * n1 + g1 * n0 - f0 * m1 - f1 * m0, g0 * n0 - f0 * m0
+        with np.errstate(invalid="ignore"):
+            q = -(b + np.copysign(np.sqrt(b * b - 4 * a * c), b)) / 2
+            return np.asarray(np.sqrt([ratio(q, a, np.nan), ratio(c, q, np.nan)]))
+
+
+@dataclass(frozen=True)
+class RankRanges:
+    best: Array
+    worst: Array
+    first_share: Array
+
+
+def perturbed_weights(weights: Array, spread: float, samples: int, seed: int) -> Array:
+    """Each weight times a uniform factor in 1 ± spread, rescaled."""
+    drawn = weights * np.random.default_rng(seed).uniform(
+        1 - spread, 1 + spread, (samples, len(weights))
+    )
+    return np.asarray(drawn / drawn.sum(axis=1, keepdims=True))
+
+
+def rank_ranges(
+    scorer: Scorer,
+    weights: Array,
+    samples: Array,
+    starts: Array | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> RankRanges:
+    """Over the samples and the weights themselves. Objects tied for first share that sample."""
+    starts = np.zeros(1, dtype=np.intp) if starts is None else starts
+    best = worst = rank_within(scorer.scores(weights[None]), starts)[0]
+    firsts, sizes = np.zeros(len(best)), np.diff(np.r_[starts, len(best)])
+    for batch in slices(len(samples), max(4, _BATCH_CELLS // len(best))):
+        ranks = rank_within(scorer.scores(samples[batch]), starts)
+        best, worst = np.minimum(best, ranks.min(axis=0)), np.maximum(worst, ranks.max(axis=0))
+        sample, row = np.nonzero(ranks == 1)
+        contest = sample * len(starts) + np.searchsorted(np.cumsum(sizes), row, side="right")
+        np.add.at(firsts, row, 1 / np.bincount(contest)[contest])
+        if progress:
+            progress(batch.stop, len(samples))
+    return RankRanges(best, worst, firsts / len(samples))
+
+
+def smallest_flip(
+    scorer: Scorer, weights: Array, j: int, winner: int, rows: slice
+) -> tuple[float, int] | None:
+    """The nearest value of weight j, the others in proportion, past which another object wins."""
+    rest = weights.sum() - weights[j]
+    raw = scorer.crossings(weights, j, winner, rows)
+    # A tie only at a weight of 0 or 1, as with a twin of the winner, changes nothing.
+    with np.errstate(invalid="ignore"):
+        usable = (raw > 1e-9 * rest) & (raw < 1e9 * rest)
+    usable[:, winner - rows.start] = False
+    if not usable.any():
+        return None
+    shares = raw[usable] / (raw[usable] + rest)
+    nearest = int(np.abs(shares - weights[j]).argmin())
+    return float(shares[nearest]), rows.start + int(np.nonzero(usable)[1][nearest])

@@ -1,0 +1,121 @@
+"""Weights drawn from the data, and combinations of weights. A constant column gets 0."""
+
+import itertools
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from greyflow.methods.arrays import (
+    Array,
+    Blocks,
+    as_costs,
+    as_matrix,
+    as_weights,
+    column_means,
+    column_range,
+    is_constant,
+    ratio,
+)  # fmt: skip
+
+
+class NoContrastError(ValueError):
+    """Nothing in the input gives any indicator a weight."""
+
+
+@dataclass(frozen=True)
+class Entropy:
+    weights: Array
+    entropy: Array
+
+
+@dataclass(frozen=True)
+class Critic:
+    weights: Array
+    deviation: Array
+    conflict: Array
+
+
+def _shares(amounts: Array) -> Array:
+    if not amounts.sum() > 0:
+        raise NoContrastError("no indicator would get any weight")
+    return np.asarray(amounts / amounts.sum())
+
+
+def entropy(values: ArrayLike) -> Entropy:
+    """e = −Σ p ln p / ln n with p = x/Σx and 0 ln 0 = 0; w ∝ 1 − e."""
+    x = as_matrix(values)
+    low, high = column_range(x)
+    if low.min() < 0:
+        raise ValueError("entropy weights need values that are not negative")
+    blocks = Blocks(x)
+    # With y = x/mean, 1 − e = Σ y ln y / (n ln n), which keeps its digits when e is near 1.
+    scale, logs, ones = (
+        blocks.tile(ratio(1.0, column_means(x))),
+        blocks.tile(0.0),
+        np.ones(blocks.height),
+    )
+    total = np.zeros(x.shape[1])
+    for _, block, y in blocks:
+        np.multiply(block, scale[: len(y)], out=y)
+        y += 1e-300
+        y *= np.log(y, out=logs[: len(y)])
+        total += ones[: len(y)] @ y
+    divergence = np.where(
+        is_constant(low, high), 0, np.maximum(ratio(total, len(x) * np.log(len(x))), 0)
+    )
+    return Entropy(_shares(divergence), 1 - divergence)
+
+
+def critic(values: ArrayLike, cost: ArrayLike | None = None, *, minmax: bool = False) -> Critic:
+    """w_j ∝ sd_j · Σ_k (1 − r_jk). With `minmax`, as if the columns had been scaled first."""
+    x = as_matrix(values)
+    low, high = column_range(x)
+    varies = ~is_constant(low, high)
+    blocks = Blocks(x)
+    mean, ones = blocks.tile(column_means(x)), np.ones(blocks.height)
+    squares, sums = np.zeros((2, x.shape[1]))
+    for _, block, centred in blocks:
+        np.subtract(block, mean[: len(block)], out=centred)
+        squares += ones[: len(block)] @ np.square(centred, out=centred)
+    # Σ_k r_jk is column j against the sum of all unit columns, so no m × m matrix is needed.
+    to_unit = ratio(np.where(as_costs(cost, x.shape[1]), -1.0, 1.0) * varies, np.sqrt(squares))
+    for _, block, centred in blocks:
+        np.subtract(block, mean[: len(block)], out=centred)
+        sums += (centred @ to_unit) @ centred
+    conflict = (varies.sum() - sums * to_unit) * varies
+    conflict[conflict < 1e-10] = 0
+    deviation = np.sqrt(ratio(squares * varies, len(x) - 1))
+    deviation = ratio(deviation, high - low) if minmax else deviation
+    return Critic(
+        _shares(deviation * conflict if varies.sum() > 1 else deviation), deviation, conflict
+    )
+
+
+def combine(
+    weights: ArrayLike,
+    method: Literal["product", "mean", "game"] = "product",
+    shares: ArrayLike | None = None,
+) -> tuple[Array, Array]:
+    """The combination of the weight vectors in rows, and the share that each has in it."""
+    w = as_matrix(weights)
+    w = w / w.sum(axis=1, keepdims=True)
+    mix = _game_shares(w) if method == "game" else as_weights(shares, len(w))
+    return _shares(w.prod(axis=0) if method == "product" else mix @ w), mix
+
+
+def _game_shares(w: Array) -> Array:
+    """The textbook system Gα = diag G, solved under α ≥ 0: the least of ½αᵀGα − diag(G)·α."""
+    gram = w @ w.T
+    best, least = np.ones(len(w)), np.inf
+    for size in range(len(w), 0, -1):
+        for chosen in map(list, itertools.combinations(range(len(w)), size)):
+            alpha = np.zeros(len(w))
+            alpha[chosen] = np.linalg.lstsq(
+                gram[np.ix_(chosen, chosen)], np.diag(gram)[chosen], rcond=1e-12
+            )[0]
+            loss = alpha @ gram @ alpha / 2 - np.diag(gram) @ alpha
+            if alpha.min() >= 0 and loss < least - 1e-14:
+                best, least = alpha, loss
+    return _shares(best)

@@ -1,0 +1,94 @@
+"""Periods as people write them, to the forms of `greyflow.model.periods`."""
+
+import datetime
+import re
+from typing import Any
+
+from greyflow.tables.cells import narrow
+
+Period = int | float | str
+
+_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_NUMERALS = {"一": "1", "二": "2", "三": "3", "四": "4"}
+_Y, _M, _D = r"(?P<y>[12]\d{3})", r"(?P<m>\d{1,2})", r"(?P<d>\d{1,2})"
+_NAME = rf"(?P<name>{'|'.join(_MONTHS)})[a-z]*\.?"
+_CLOCK = r"(?:[ t]+(?P<clock>\d{1,2}:\d\d(?::\d\d)?)(?:\.0+)? ?(?P<zone>z|[-+]\d\d:?\d\d)?)?"
+_FORMS = [
+    re.compile(form)
+    for form in (
+        rf"(?:fy ?)?{_Y} ?(?:年度?末?|年底)?",
+        rf"{_Y} ?[-年]? ?(?:q|第)?(?P<q>[1-4一二三四])(?:(?<=q\d)|季度?)",
+        rf"q(?P<q>[1-4])[-/ ]?{_Y}",
+        rf"{_Y}(?:[-/m]|年 ?){_M}(?:月份?)?",
+        rf"{_M}[-/]{_Y}",
+        rf"{_NAME}[- ]{_Y}",
+        rf"{_Y}[- ]{_NAME}",
+        rf"{_Y}[-/.年]{_M}[-/.月]{_D}日?{_CLOCK}",
+        r"(?P<y>(?:19|20)\d\d)(?P<m>0[1-9]|1[0-2])(?P<d>[0-3]\d)?",
+        rf"{_D}\.{_M}\.{_Y}{_CLOCK}",
+        rf"{_D}[- ]{_NAME}[- ]{_Y}{_CLOCK}",
+        rf"{_NAME} {_D},? {_Y}{_CLOCK}",
+        rf"(?P<first>\d{{1,2}})[-/](?P<second>\d{{1,2}})[-/]{_Y}{_CLOCK}",
+    )
+]
+_COUNTED = re.compile(
+    r"(?:第|t|p|period|week|day|month|year)? ?(-?\d{1,15}(?:\.\d+)?) ?[期周天月年次轮]?"
+)
+
+
+def parse_period(cell: Any, day_first: bool) -> Period | None:
+    text = narrow(cell).lower()
+    for form in _FORMS:
+        if found := form.fullmatch(text):
+            try:
+                return _period(found.groupdict(), day_first)
+            except (ValueError, OverflowError):
+                return None
+    if counted := _COUNTED.fullmatch(text):
+        number = float(counted[1])
+        return int(number) if number.is_integer() else number
+    return None
+
+
+def _period(parts: dict[str, Any], day_first: bool) -> Period:
+    year = int(parts["y"])
+    if quarter := parts.get("q"):
+        return f"{year}Q{_NUMERALS.get(quarter, quarter)}"
+    month, day = parts.get("m"), parts.get("d")
+    if parts.get("name"):
+        month = _MONTHS.index(parts["name"]) + 1
+    if parts.get("first"):
+        day, month = (parts["first"], parts["second"])[:: 1 if day_first else -1]
+    if month is None:
+        return year
+    date = datetime.date(year, int(month), int(day or 1))
+    if day is None:
+        return str(date)[:7]
+    if not parts.get("clock"):
+        return str(date)
+    hour, _, rest = parts["clock"].partition(":")
+    moment = datetime.datetime.fromisoformat(
+        f"{date} {hour:0>2}:{rest}{(parts['zone'] or '').upper()}"
+    )
+    return str((moment.astimezone(datetime.UTC) if moment.tzinfo else moment).replace(tzinfo=None))
+
+
+def form_of(period: Period) -> str:
+    if not isinstance(period, str):
+        return "number"
+    return "quarter" if "Q" in period else "month" if len(period) == 7 else "date"
+
+
+def day_and_month(cell: Any) -> tuple[int, int] | None:
+    """Of a date in any form that Excel makes of a typed fraction."""
+    if isinstance(cell, float) and cell.is_integer() and 30_000 < cell < 80_000:
+        cell = datetime.date(1899, 12, 30) + datetime.timedelta(cell)
+    text = narrow(cell).lower()
+    for form in (rf"{_M}月{_D}日", rf"{_D}[-. ]+{_NAME}", rf"{_NAME}[- ]{_D}"):
+        if found := re.fullmatch(form, text):
+            parts = found.groupdict()
+            return int(parts["d"]), int(parts.get("m") or _MONTHS.index(parts["name"]) + 1)
+    period = parse_period(cell, day_first=False)
+    if period is not None and form_of(period) == "date":
+        return int(str(period)[8:10]), int(str(period)[5:7])
+    return None

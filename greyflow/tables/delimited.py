@@ -1,0 +1,175 @@
+"""CSV, TSV and TXT files."""
+
+import codecs
+import csv
+import functools
+import io
+import itertools
+import re
+import warnings
+from collections.abc import Collection
+from typing import Any
+
+from greyflow.model.errors import UserError
+from greyflow.model.messages import msg
+from greyflow.model.table import Array
+from greyflow.system.decoding import detect_encoding
+from greyflow.tables.grid import HEAD_ROWS, TAIL_ROWS, Area, Grid, refuse_size
+
+# Below this, reading in Python takes less time than importing pandas.
+BULK_FROM_BYTES = 3_000_000
+_DELIMITERS = ",;\t|"
+_SAMPLE_LINES = 60
+
+
+def read_delimited(
+    content: bytes, file: str, area: Area, encoding: str | None, delimiter: str | None
+) -> Grid:
+    encoding = encoding or detect_encoding(content)
+    content = _as_utf8(content, file, encoding)
+    hint = re.match(rb'"?sep=(.)"?[,;\t]*\r?\n', content)
+    if hint:
+        content = content[hint.end() - 1 :]
+        delimiter = delimiter or hint[1].decode()
+    head = _lines(content, HEAD_ROWS + 1)
+    delimiter = delimiter or _delimiter(head[:_SAMPLE_LINES])
+    count = content.count(b"\n")
+    widths = sorted(line.count(delimiter) + 1 for line in head) or [0]
+    refuse_size(file, count, 1 if delimiter == " " else widths[len(widths) // 2])
+    grid = Grid(file, None, [], area.top, area.left, delimiter)
+    grid.notes.append(
+        msg("read.text_file", encoding=encoding.upper(), delimiter=_delimiter_name(delimiter))
+    )
+    if len(content) >= BULK_FROM_BYTES and count > 10 * HEAD_ROWS and area == Area():
+        tail = content[_last_lines(content, TAIL_ROWS) :]
+        ends = [content[: _first_lines(content, 3 * HEAD_ROWS)], tail]
+        top, bottom = (_rows(part, file, delimiter, strict=False) for part in ends)
+        if len(top) > HEAD_ROWS:
+            grid.rows = top[:HEAD_ROWS] + bottom
+            grid.unseen_rows = count + (not content.endswith(b"\n")) - len(grid.rows)
+            grid.bulk = functools.partial(_read_bulk, content, file, delimiter)
+            return grid
+    rows = _rows(content, file, delimiter)[area.top : area.bottom]
+    grid.rows = [row[area.left : area.right] for row in rows] if area != Area() else rows
+    return grid
+
+
+def _as_utf8(content: bytes, file: str, encoding: str) -> bytes:
+    try:
+        codec = codecs.lookup(encoding).name
+        if not (codec in ("ascii", "utf-8") and content.isascii()):
+            content = content.decode(codec).removeprefix("\ufeff").encode()
+    except LookupError:
+        raise UserError(msg("read.unknown_encoding", name=encoding), option="encoding") from None
+    except UnicodeError as error:
+        line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise UserError(msg("read.undecodable", file=file, line=line, encoding=encoding)) from None
+    if (nul := content.find(b"\0")) >= 0:
+        raise UserError(msg("read.not_text", file=file, line=content.count(b"\n", 0, nul) + 1))
+    if re.match(rb"\s*<(!doctype|html|table|\?xml|meta|head)", content[:200], re.IGNORECASE):
+        raise UserError(msg("read.web_page", file=file))
+    return content if b"\n" in content else content.replace(b"\r", b"\n")
+
+
+def _first_lines(content: bytes, count: int) -> int:
+    return next(
+        itertools.islice((found.end() for found in re.finditer(b"\n", content)), count - 1, None),
+        len(content),
+    )
+
+
+def _last_lines(content: bytes, count: int) -> int:
+    """Where the last `count` lines start."""
+    start = len(content)
+    for _ in range(count):
+        start = content.rfind(b"\n", 0, max(0, start - 1)) + 1
+    return start
+
+
+def _lines(content: bytes, count: int) -> list[str]:
+    return content[: _first_lines(content, count)].decode().split("\n")
+
+
+def _delimiter(lines: list[str]) -> str:
+    filled = [line[:2000].rstrip("\r") for line in lines if line.strip()]
+    bare = [re.sub(r'"[^"]*"', "x", line) for line in filled]
+    # A delimiter is on most lines. Titles, notes and the odd comma in a text are not.
+    counts = {mark: sum(mark in line for line in bare) for mark in _DELIMITERS}
+    most = max(counts.values())
+    if 2 * most < len(bare):
+        if 2 * sum("，" in line for line in bare) > len(bare):
+            return "，"
+        if 2 * sum(bool(re.search(r"\S +[-+.\d]+\s*$", line)) for line in bare) > len(bare):
+            return " "
+    rivals = [mark for mark, count in counts.items() if count >= most - 1 and 2 * count >= most]
+    if not most or len(rivals) == 1:
+        return rivals[0]
+    if set(rivals) == {",", "\t"} and all(line.count("\t") == line.count("\t,") for line in bare):
+        return ","  # statistics bureaus end each field with a tab, to stop Excel reformatting it
+
+    import clevercsv
+
+    sample = "\n".join(
+        line
+        for line, plain in zip(filled, bare, strict=True)
+        if any(mark in plain for mark in rivals)
+    )
+    dialect = clevercsv.Detector().detect(sample, delimiters=rivals)
+    return (
+        str(dialect.delimiter)
+        if dialect and dialect.delimiter
+        else max(rivals, key=counts.__getitem__)
+    )
+
+
+def _delimiter_name(delimiter: str) -> object:
+    return {"\t": msg("read.tab"), " ": msg("read.space")}.get(delimiter, f'"{delimiter}"')
+
+
+def _rows(content: bytes, file: str, delimiter: str, strict: bool = True) -> list[list[str]]:
+    lines = io.StringIO(content.decode(), newline="")
+    rows: list[list[str]] = []
+    ended = "\0"
+    reader = csv.reader(itertools.chain(lines, [ended]), delimiter=delimiter, skipinitialspace=True)
+    try:
+        rows.extend(reader)
+    except csv.Error:
+        rows.append([])
+    # An unclosed quote takes all that follows into one field, the end mark included.
+    if rows.pop() != [ended] and strict:
+        raise UserError(msg("read.open_quote", file=file, line=len(rows) + 1))
+    return rows
+
+
+def _read_bulk(
+    content: bytes, file: str, delimiter: str,
+    above: int, below: int, width: int, texts: Collection[int], decimal: str,
+) -> list[Array]:  # fmt: skip
+    import pandas as pd
+
+    blanks: Any = {column: [""] for column in range(width) if column not in texts}
+    body = content[: _last_lines(content, below)]
+    try:
+        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+            frame = pd.read_csv(
+                io.BytesIO(
+                    body if delimiter.isascii() else body.replace(delimiter.encode(), b"\x1f")
+                ),
+                sep=delimiter if delimiter.isascii() else "\x1f",
+                header=None,
+                names=range(width),
+                index_col=False,
+                skiprows=above,
+                skipinitialspace=True,
+                skip_blank_lines=False,
+                dtype=dict.fromkeys(texts, object),
+                keep_default_na=False,
+                na_values=blanks,
+                decimal=decimal,
+            )
+    except pd.errors.ParserError as error:
+        line = re.search(r"(line|row) (\d+)", str(error))
+        key = "read.long_line" if "fields" in str(error) else "read.open_quote"
+        number = int(line[2]) + (line[1] == "row") if line else 0
+        raise UserError(msg(key, file=file, line=number)) from None
+    return [frame[column].to_numpy() for column in frame]

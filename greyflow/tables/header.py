@@ -1,0 +1,99 @@
+"""Header rows to a name, a unit and a group for each column."""
+
+import collections
+import re
+from dataclasses import dataclass
+
+from greyflow.model.names import split_unit
+from greyflow.tables.cells import UNIT, Kind, kind_of, narrow
+from greyflow.tables.directions import DIRECTION_WORDS
+
+UNIT_LABEL = re.compile(r"\(?(计量)?[单單]位\)?|\(?units?\)?|unit of measure", re.IGNORECASE)
+YEAR_LABEL = re.compile(
+    r"年|年份|年度|时间|時間|日期|月份?|季度|时期|(fiscal ?)?years?|yr|time|date|period|month|quarter",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Heading:
+    """`levels` has this column's cell in each row of names, merged cells filled in."""
+
+    name: str
+    unit: str | None = None
+    group: tuple[str, ...] = ()
+    levels: tuple[str, ...] = ()
+
+
+def looks_like_unit(text: str) -> bool:
+    text = narrow(text)
+    bare = text.strip("()[] ")
+    return bool(bare != text or UNIT.fullmatch(bare) or re.search(r"[%‰°]|\D/\D|^10\^?\d", bare))
+
+
+def headings(rows: list[list[str]], named: int | None = None) -> list[Heading]:
+    """`rows` are the header's, of one length. `named` is the row that has the flow's names."""
+    units = [""] * len(rows[0])
+    names = [rows[0]]
+    chosen = 0 if named == 0 else None
+    for number, row in enumerate(rows[1:], 1):
+        if _is_units(row, names[-1]):
+            units = [re.sub(r"^[(（\[](.*)[)）\]]$", r"\1", text) for text in row]
+        elif not _says_nothing(row):
+            chosen = len(names) if number == named else chosen
+            names.append(row)
+    if chosen is not None and _is_complete(names[chosen], names):
+        names = names[: chosen + 1]
+    columns = list(zip(*_fill_merged(names), strict=True))
+    paths = [tuple(dict.fromkeys(filter(None, levels))) for levels in columns]
+    counts = collections.Counter(path[-1] for path in paths if path)
+    found = []
+    for levels, path, unit in zip(columns, paths, units, strict=True):
+        name = "" if not path else path[-1] if counts[path[-1]] == 1 else " ".join(path)
+        bracketed = split_unit(name)[1]
+        stated = (
+            unit if kind_of(unit) is not Kind.BLANK_MARK and not UNIT_LABEL.fullmatch(unit) else ""
+        )
+        unit_in_name = bracketed if bracketed and looks_like_unit(bracketed) else None
+        found.append(Heading(name, stated or unit_in_name, path[:-1], levels))
+    return found
+
+
+def _is_complete(row: list[str], rows: list[list[str]]) -> bool:
+    """Whether `row` alone gives every column a name of its own."""
+    used = [text for text, *others in zip(row, *rows, strict=True) if any(others)]
+    return all(used) and len(set(used)) == len(used)
+
+
+def _is_units(row: list[str], above: list[str]) -> bool:
+    texts = [text for text in row if kind_of(text) is Kind.TEXT]
+    if not texts or _says_nothing(row):
+        return False
+    if UNIT_LABEL.fullmatch(narrow(texts[0])):
+        return True
+    if all(up or not text for up, text in zip(above, row, strict=True)) and _is_complete(
+        above, [above]
+    ):
+        first = next(j for j, text in enumerate(above) if text)
+        return not row[first] or 2 * sum(map(looks_like_unit, texts)) >= len(texts)
+    return all(map(looks_like_unit, texts))
+
+
+def _says_nothing(row: list[str]) -> bool:
+    """A row of directions, or of column numbers: (1), (2), (3)."""
+    texts = [narrow(text).lower() for text in row if text]
+    texts = texts[1:] if row[0] and len(texts) > 1 else texts
+    return all(text in DIRECTION_WORDS or re.fullmatch(r"\(\d+\)", text) for text in texts)
+
+
+def _fill_merged(rows: list[list[str]]) -> list[list[str]]:
+    """A merged heading has its text in its first cell only, and spans the names below it."""
+    filled = [list(row) for row in rows]
+    for level, row in enumerate(filled[:-1]):
+        for j in range(1, len(row)):
+            has_name = any(lower[j] for lower in rows[level + 1 :])
+            after_name = any(lower[j - 1] for lower in rows[level + 1 :])
+            same_parent = all(upper[j] == upper[j - 1] for upper in filled[:level])
+            if not row[j] and has_name and after_name and same_parent:
+                row[j] = row[j - 1]
+    return filled

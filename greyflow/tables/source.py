@@ -1,0 +1,59 @@
+"""Opens any table file as a grid: the one reader behind data, matrices, lists and limits."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from greyflow.model.errors import UserError
+from greyflow.model.messages import msg
+from greyflow.model.names import NameIndex
+from greyflow.tables.cells import text_of
+from greyflow.tables.delimited import read_delimited
+from greyflow.tables.grid import HEAD_ROWS, Grid, parse_area
+from greyflow.tables.workbook import is_workbook, read_sheets
+
+
+@dataclass(frozen=True)
+class Source:
+    content: bytes
+    name: str
+    sheet: str | None = None
+    range: str | None = None
+    encoding: str | None = None
+    delimiter: str | None = None
+
+    def grids(self) -> Iterator[Grid]:
+        """Each sheet that holds anything. A text file is one sheet."""
+        area = parse_area(self.range)
+        if is_workbook(self.content):
+            grids = read_sheets(self.content, self.name, self.sheet, area)
+        elif self.sheet is not None:
+            raise UserError(msg("read.no_sheets", file=self.name), option="sheet")
+        else:
+            grids = iter(
+                [read_delimited(self.content, self.name, area, self.encoding, self.delimiter)]
+            )
+        for grid in grids:
+            while grid.rows and not any(map(text_of, grid.rows[-1])) and not grid.bulk:
+                grid.rows.pop()
+            if grid.rows:
+                yield grid
+
+    def grid(self, wanted: Sequence[str] = ()) -> Grid:
+        """The first sheet with the `wanted` names, or else the first with a table. Not a cover."""
+        seen = []
+        for grid in self.grids():
+            rows = [
+                [text for text in map(text_of, row[:1000]) if text] for row in grid.rows[:HEAD_ROWS]
+            ]
+            seen.append((sum(len(row) > 1 for row in rows) > 1, grid))
+            if seen[-1][0] and all(map(_index(rows).alike, wanted)):
+                return grid
+        if not seen:
+            raise UserError(msg("read.empty", file=self.name))
+        return max(seen, key=lambda found: found[0])[1]
+
+
+def _index(rows: list[list[Any]]) -> NameIndex:
+    return NameIndex(itertools.chain(*rows[:20], (row[0] for row in rows if row)), "")

@@ -1,0 +1,1 @@
+"""From blocks to documents. It knows no method."""

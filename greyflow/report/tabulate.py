@@ -1,0 +1,98 @@
+"""A table block made ready for a page: headed, ordered, and cut if it is long."""
+
+import numpy as np
+
+from greyflow.model.blocks import TableBlock
+from greyflow.model.messages import Message, Text, catalogue, msg, render, sentences
+from greyflow.model.table import Array, Table
+from greyflow.report.cells import clean, column_texts
+from greyflow.report.document import NumberedTable
+
+MOST_ROWS, MOST_COLUMNS = 100, 40
+FIRST_ROWS, LAST_ROWS = 40, 10
+LONGEST_CELL = 400
+
+
+def tabulate(block: TableBlock, number: int, language: str) -> NumberedTable:
+    table = block.table
+    names, columns = list(table.columns), list(table.columns.values())
+    headings = [clean(render(_heading(block, name), language)) for name in names]
+    if block.row_numbers:
+        names, headings, columns = (
+            ["#", *names],
+            ["#", *headings],
+            [np.arange(1, len(table) + 1), *columns],
+        )
+    rows, notes = _rows(table, block.order_by)
+    if len(columns) > MOST_COLUMNS:
+        notes.append(msg("report.cut_columns", shown=MOST_COLUMNS, count=len(columns)))
+    texts = [
+        [_shortened(text) for text in column_texts(column[rows], language, name in block.percent)]
+        for name, column in zip(names[:MOST_COLUMNS], columns, strict=False)
+    ]
+    notes += [msg("report.cut_remedy")] if notes else []
+    return NumberedTable(
+        render(msg("report.table", number=number), language),
+        number,
+        clean(render(block.caption, language)),
+        headings[:MOST_COLUMNS],
+        [list(row) for row in zip(*texts, strict=True)],
+        [
+            column.dtype.kind in "iuf" and name not in table.keys
+            for name, column in zip(names[:MOST_COLUMNS], columns, strict=False)
+        ],
+        clean(render(sentences([*([block.note] if block.note else []), *notes]), language)),
+        max(1, len(table.keys)),
+        (headings, columns),
+    )
+
+
+def _shortened(text: str) -> str:
+    return clean(text if len(text) <= LONGEST_CELL else text[:LONGEST_CELL] + "…")
+
+
+def _heading(block: TableBlock, name: str) -> Text:
+    if name in block.headings:
+        return block.headings[name]
+    table = block.table
+    is_ours = table.id == name and name in ("indicator", "alternative")
+    if not is_ours and (
+        name in table.keys
+        or name in block.verbatim
+        or any(i.name == name for i in table.indicators[: MOST_COLUMNS * 50])
+    ):
+        return name
+    area = block.caption.key.partition(".")[0] if isinstance(block.caption, Message) else None
+    if area and f"column_{name}" in catalogue(area):
+        return msg(f"{area}.column_{name}")
+    return msg(f"columns.{name}") if name in catalogue("columns") else name
+
+
+def _rows(table: Table, order_by: str | None) -> tuple[Array, list[Text]]:
+    """Which rows to show, and what to say of those left out."""
+    rows, notes = np.arange(len(table)), list[Text]()
+    starts = table.period_starts
+    if len(rows) > MOST_ROWS and len(starts) > 1:
+        rows, starts = rows[starts[-1] :], starts[-1:]
+        notes.append(
+            msg("report.cut_periods", period=str(table[table.keys[1]][-1]), count=len(table))
+        )
+    if order_by is not None:
+        parts = np.split(rows, starts[1:])
+        rows = np.concatenate(
+            [part[ends_in_order(table[order_by][part], MOST_ROWS)] for part in parts]
+        )
+    total = len(table) - int(starts[0])
+    if total <= MOST_ROWS:
+        return rows, notes
+    notes.append(msg("report.cut_rows", first=FIRST_ROWS, last=LAST_ROWS, count=total))
+    return np.r_[rows[:FIRST_ROWS], rows[-LAST_ROWS:]], notes
+
+
+def ends_in_order(values: Array, count: int) -> Array:
+    """The positions of at least the `count` least and greatest values, in ascending order."""
+    rows = np.arange(len(values))
+    if len(values) > 20 * count:
+        low, high = np.partition(values, [count, -count])[[count, -count]]
+        rows = np.flatnonzero((values <= low) | (values >= high))
+    return rows[np.argsort(values[rows], kind="stable")]

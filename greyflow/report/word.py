@@ -1,0 +1,248 @@
+"""The report as a Word document: real styles, three-line tables and editable equations."""
+
+import datetime
+import io
+from collections.abc import Sequence
+from typing import Any
+from xml.sax.saxutils import escape
+
+import docx
+from docx.enum.style import WD_STYLE_TYPE
+from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls, qn
+from docx.shared import Cm, Inches, Pt, RGBColor
+
+from greyflow.model.errors import display_width
+from greyflow.model.messages import msg, render
+from greyflow.report.document import (
+    Equation,
+    Heading,
+    Items,
+    Listing,
+    NumberedFigure,
+    NumberedTable,
+    Prose,
+    Report,
+)
+from greyflow.report.omml import equation
+
+_TEXT_WIDTH = 9070  # twentieths of a point: A4 less its margins
+_CHARACTER, _PADDING = 98, 190
+_WIDEST_COLUMN = 28
+_NAMESPACES = nsdecls("w", "m")
+# Style: size, bold, Chinese face, space before, space after.
+_STYLES = {
+    "Normal": (11, False, "宋体", 0, 6),
+    "Title": (20, True, "黑体", 0, 16),
+    "Heading 1": (15, True, "黑体", 18, 8),
+    "Heading 2": (12, True, "黑体", 12, 6),
+    "Caption": (10, True, "宋体", 8, 4),
+    "Table Text": (9, False, "宋体", 1.5, 1.5),
+    "Note": (9, False, "宋体", 3, 10),
+    "Code": (8.5, False, "宋体", 0, 8),
+}
+
+
+def word_document(report: Report) -> tuple[bytes, dict[int, bytes]]:
+    """The document, and its figures as PNG by number."""
+    writer = _Writer(report)
+    for part in report.parts:
+        getattr(writer, part.kind)(part)
+    stream = io.BytesIO()
+    writer.document.save(stream)
+    return stream.getvalue(), writer.pictures
+
+
+def _text_run(text: str, bold: bool = False) -> str:
+    return (
+        f'<w:r>{"<w:rPr><w:b/></w:rPr>" * bold}<w:t xml:space="preserve">{escape(text)}</w:t></w:r>'
+    )
+
+
+def _field(instruction: str, shown: object) -> Any:
+    return parse_xml(
+        f'<w:fldSimple {_NAMESPACES} w:instr=" {instruction} ">{_text_run(str(shown))}</w:fldSimple>'
+    )
+
+
+def _rule(side: str, size: int) -> str:
+    return f'<w:{side} w:val="single" w:sz="{size}" w:space="0" w:color="000000"/>'
+
+
+def _cell(text: str, width: int, align: str, is_heading: bool, keep: bool) -> str:
+    border = f"<w:tcBorders>{_rule('bottom', 6)}</w:tcBorders>" * is_heading
+    paragraph = f'<w:pPr><w:pStyle w:val="TableText"/>{"<w:keepNext/>" * keep}<w:jc w:val="{align}"/></w:pPr>'
+    return f'<w:tc><w:tcPr><w:tcW w:w="{width}" w:type="dxa"/>{border}<w:vAlign w:val="center"/></w:tcPr><w:p>{paragraph}{_text_run(text, is_heading)}</w:p></w:tc>'
+
+
+def _widths(table: NumberedTable) -> list[int]:
+    """What each column needs. A heading may wrap between its words."""
+    needs = []
+    for j, heading in enumerate(table.headings):
+        word = max((min(12, display_width(word)) for word in heading.split()), default=0)
+        needs.append(
+            max(
+                [
+                    word + 1,
+                    display_width(heading) // 2,
+                    *(display_width(row[j]) for row in table.rows),
+                ]
+            )
+        )
+    return needs
+
+
+class _Writer:
+    def __init__(self, report: Report) -> None:
+        self.language, self.document = report.language, docx.Document()
+        self.pictures: dict[int, bytes] = {}
+        page, about = self.document.sections[0], self.document.core_properties
+        page.page_width, page.page_height = Cm(21), Cm(29.7)
+        page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Cm(2.5)
+        page.footer.paragraphs[0].alignment = WD_ALIGN_PARAGRAPH.CENTER
+        page.footer.paragraphs[0]._p.append(_field("PAGE", 1))
+        about.title, about.author, about.comments = report.title[:255], "", ""
+        about.created = about.modified = datetime.datetime(2000, 1, 1)
+        self._define_styles()
+        self.document.add_paragraph(report.title, "Title").alignment = WD_ALIGN_PARAGRAPH.CENTER
+
+    def _define_styles(self) -> None:
+        styles: Any = self.document.styles
+        for name, (size, bold, chinese, before, after) in _STYLES.items():
+            style = (
+                styles[name] if name in styles else styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
+            )
+            for inherited in style.element.xpath("w:rPr/w:rFonts | w:pPr/w:pBdr"):
+                inherited.getparent().remove(inherited)
+            style.font.name = "Consolas" if name == "Code" else "Times New Roman"
+            style.element.rPr.rFonts.set(qn("w:eastAsia"), chinese)
+            style.font.size, style.font.bold, style.font.color.rgb = (
+                Pt(size),
+                bold,
+                RGBColor(0, 0, 0),
+            )
+            spacing = style.paragraph_format
+            spacing.space_before, spacing.space_after, spacing.line_spacing = (
+                Pt(before),
+                Pt(after),
+                1.2 if name == "Normal" else 1,
+            )
+        for language in styles.element.xpath("//w:lang"):
+            language.set(qn("w:eastAsia"), "zh-CN")
+        styles["Caption"].paragraph_format.alignment = WD_ALIGN_PARAGRAPH.CENTER
+
+    def _add(self, xml: str) -> None:
+        self.document.element.body[-1].addprevious(parse_xml(xml))
+
+    def _caption(self, part: NumberedTable | NumberedFigure) -> Any:
+        """Numbered by a field, so that Word can renumber it after a paste, and refer to it."""
+        word = part.label.removesuffix(str(part.number))
+        paragraph = self.document.add_paragraph(word, "Caption")
+        paragraph._p.append(_field(f"SEQ {word.strip()} \\* ARABIC", part.number))
+        paragraph.add_run(f"  {part.caption}")
+        return paragraph
+
+    def heading(self, part: Heading) -> None:
+        self.document.add_heading(f"{part.number}  {part.text}".strip(), part.level)
+
+    def paragraph(self, part: Prose) -> None:
+        paragraph = self.document.add_paragraph(part.text)
+        if self.language == "zh":
+            paragraph.paragraph_format.first_line_indent = Pt(22)
+
+    def items(self, part: Items) -> None:
+        if part.title:
+            self.document.add_paragraph().add_run(part.title).bold = True
+        for number, text in enumerate(part.entries, 1):
+            if part.style == "references":
+                self.document.add_paragraph(f"[{number}] {text}")
+            else:
+                self.document.add_paragraph(text, "List Bullet")
+        if part.title:
+            self.document.add_paragraph(style="Table Text")
+
+    def formula(self, part: Equation) -> None:
+        """In a table without lines: beside text, Word would shrink the equation to fit a line."""
+        widths, formula = (
+            (_TEXT_WIDTH - 600, 600),
+            f"<m:oMathPara>{equation(part.latex)}</m:oMathPara>",
+        )
+        number = f'<w:pPr><w:jc w:val="right"/></w:pPr>{_text_run(f"({part.number})")}'
+        cells = "".join(
+            f'<w:tc><w:tcPr><w:tcW w:w="{width}" w:type="dxa"/><w:vAlign w:val="center"/></w:tcPr><w:p>{content}</w:p></w:tc>'
+            for width, content in zip(widths, (formula, number), strict=True)
+        )
+        self._table(widths, "", f"<w:tr>{cells}</w:tr>")
+
+    def code(self, part: Listing) -> None:
+        self.document.add_paragraph(part.title, "Caption").paragraph_format.keep_with_next = True
+        self.document.add_paragraph(part.text, "Code")
+
+    def figure(self, part: NumberedFigure) -> None:
+        from greyflow.report.images import as_png
+
+        self.pictures[part.number] = picture = as_png(part._chart, part.svg)
+        shape = self.document.add_picture(io.BytesIO(picture), width=Cm(16))
+        if shape.height > Inches(8.6):
+            shape.width, shape.height = int(shape.width * Inches(8.6) / shape.height), Inches(8.6)
+        self.document.paragraphs[-1].paragraph_format.keep_with_next = True
+        self._caption(part)
+        if part.note:
+            self.document.add_paragraph(part.note, "Note").alignment = WD_ALIGN_PARAGRAPH.CENTER
+
+    def table(self, part: NumberedTable) -> None:
+        """One too wide for the page goes on below itself, with its key columns again."""
+        needs = _widths(part)
+        keys = [*range(min(part.keys, len(needs)))]
+        pieces = [keys]
+        for j in range(len(keys), len(needs)):
+            width = sum(
+                min(needs[k], _WIDEST_COLUMN) * _CHARACTER + _PADDING for k in (*pieces[-1], j)
+            )
+            pieces[-1:] = (
+                [pieces[-1], [*keys, j]]
+                if width > 1.05 * _TEXT_WIDTH and pieces[-1] != keys
+                else [[*pieces[-1], j]]
+            )
+        for number, piece in enumerate(pieces):
+            continued = render(msg("report.continued", label=part.label), self.language)
+            caption = (
+                self.document.add_paragraph(continued, "Caption") if number else self._caption(part)
+            )
+            caption.paragraph_format.keep_with_next = True
+            self._three_lines(part, piece, [needs[j] for j in piece])
+        self.document.add_paragraph(part.note, "Note" if part.note else "Table Text")
+
+    def _three_lines(self, part: NumberedTable, columns: list[int], needs: list[int]) -> None:
+        widths = [min(need, _WIDEST_COLUMN) * _CHARACTER + _PADDING for need in needs]
+        # Room to spare goes to the columns of long text, if there are any.
+        shares = [max(0, need - _WIDEST_COLUMN) for need in needs]
+        shares = shares if any(shares) and sum(widths) < _TEXT_WIDTH else widths
+        widths = [
+            width + (_TEXT_WIDTH - sum(widths)) * share // sum(shares)
+            for width, share in zip(widths, shares, strict=True)
+        ]
+        rows = []
+        for i, row in enumerate([part.headings, *part.rows]):
+            keep = i < len(part.rows) and (len(part.rows) <= 15 or i < 3)
+            cells = "".join(
+                _cell(row[j], width, "right" if part.numeric[j] else "left", not i, keep)
+                for j, width in zip(columns, widths, strict=True)
+            )
+            rows.append(
+                f"<w:tr><w:trPr><w:cantSplit/>{'<w:tblHeader/>' * (not i)}</w:trPr>{cells}</w:tr>"
+            )
+        self._table(
+            widths,
+            f"<w:tblBorders>{_rule('top', 12)}{_rule('bottom', 12)}</w:tblBorders>",
+            "".join(rows),
+        )
+
+    def _table(self, widths: Sequence[int], borders: str, rows: str) -> None:
+        grid = "".join(f'<w:gridCol w:w="{width}"/>' for width in widths)
+        margins = '<w:tblCellMar><w:left w:w="70" w:type="dxa"/><w:right w:w="70" w:type="dxa"/></w:tblCellMar>'
+        settings = f'<w:tblW w:w="{sum(widths)}" w:type="dxa"/><w:jc w:val="center"/>{borders}<w:tblLayout w:type="fixed"/>{margins}'
+        self._add(
+            f"<w:tbl {_NAMESPACES}><w:tblPr>{settings}</w:tblPr><w:tblGrid>{grid}</w:tblGrid>{rows}</w:tbl>"
+        )

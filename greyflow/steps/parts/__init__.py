@@ -1,0 +1,1 @@
+"""Pieces that steps are made of: shared checks, option types and report sections."""

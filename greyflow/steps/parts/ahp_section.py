@@ -1,0 +1,166 @@
+"""The report's account of an AHP step."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from greyflow.methods.ranks import kendall_w
+from greyflow.model.blocks import Block, Check, Formula, Paragraph, Section, TableBlock
+from greyflow.model.messages import Message, Text, msg
+from greyflow.model.ranking import Ranking
+from greyflow.model.table import Table, as_column
+from greyflow.model.weights import Weights
+from greyflow.steps.parts.hierarchy import Node, Opinion, Solved, Solver, walk
+from greyflow.steps.parts.rankings import ranking_blocks, ranking_findings
+from greyflow.steps.parts.weighing import weights_figure, weights_finding
+
+LOW_AGREEMENT = 0.3
+_FORMULAS = {
+    "eigenvector": r"A w = \lambda_{\max} w",
+    "geometric": r"w_i \propto \left( \prod_{j=1}^{n} a_{ij} \right)^{1/n}",
+    "column_mean": r"w_i = \frac{1}{n} \sum_{j=1}^{n} \frac{a_{ij}}{\sum_{k} a_{kj}}",
+}
+
+
+def consistency_table(matrices: Sequence[Solved]) -> Table:
+    rows = [
+        (matrix.name, own.expert, len(matrix.items), own.largest, own.ci, own.ri, own.cr)
+        for matrix in matrices
+        for own in matrix.opinions
+    ]
+    return Table.from_rows(("matrix", "expert", "n", "lambda_max", "ci", "ri", "cr"), rows)
+
+
+def experts_weights(tree: Sequence[Solved]) -> dict[str, list[float]]:
+    names = dict.fromkeys(own.expert for matrix in tree for own in matrix.experts if own.expert)
+    return {name: [node.overall for node in walk(tree, name) if node.is_leaf] for name in names}
+
+
+def agreement_table(tree: Sequence[Solved], others: Sequence[Solved]) -> Table:
+    rows = [
+        (matrix.name, len(matrix.experts), kendall_w([own.weights for own in matrix.experts]))
+        for matrix in (*tree, *others)
+        if len(matrix.experts) > 1 and len(matrix.items) > 1
+    ]
+    return Table.from_rows(("matrix", "experts", "kendall_w"), rows)
+
+
+def checks(matrices: Sequence[Solved], agreement: Table, max_cr: float) -> list[Check]:
+    tested = [
+        (own.cr, matrix.title(own))
+        for matrix in matrices
+        for own in matrix.opinions
+        if len(matrix.items) > 2
+    ]
+    found = []
+    if tested:
+        worst, title = max(tested, key=lambda pair: pair[0])
+        found.append(
+            Check(
+                True, msg("ahp.consistent", count=len(tested), cr=worst, matrix=title, limit=max_cr)
+            )
+        )
+    for name, w in zip(agreement["matrix"], agreement["kendall_w"].tolist(), strict=True):
+        passed = w >= LOW_AGREEMENT
+        found.append(
+            Check(
+                passed,
+                msg(
+                    "ahp.agree" if passed else "ahp.disagree", matrix=name, w=w, limit=LOW_AGREEMENT
+                ),
+            )
+        )
+    return found
+
+
+def section(
+    solver: Solver, table_name: Text, tree: Sequence[Solved], others: Sequence[Solved],
+    nodes: Sequence[Node], weights: Weights, alternatives: Ranking,
+) -> Section:  # fmt: skip
+    matrices = [*tree, *others]
+    has_experts = any(matrix.experts for matrix in matrices)
+    method: list[Block] = [
+        Paragraph(msg("ahp.method", method=msg(f"ahp.by_{solver.method}"))),
+        Formula(_FORMULAS[solver.method]),
+        Paragraph(msg("ahp.test", limit=solver.max_cr, table=table_name)),
+        Formula(
+            r"\mathrm{CI} = \frac{\lambda_{\max} - n}{n - 1}, \quad \mathrm{CR} = \frac{\mathrm{CI}}{\mathrm{RI}}"
+        ),
+    ]
+    if has_experts:
+        method.append(
+            Paragraph(msg("ahp.by_priorities" if solver.by_priorities else "ahp.by_judgements"))
+        )
+    method += map(Paragraph, _remarks(matrices))
+    rows = [(node.parent, node.item, node.local, node.overall) for node in nodes]
+    tests = consistency_table(matrices)
+    if has_experts:
+        tests = Table(
+            tests.columns
+            | {"expert": as_column([name or msg("ahp.together") for name in tests["expert"]])}
+        )
+    results: list[Block] = [
+        TableBlock(
+            msg("ahp.weights"), Table.from_rows(("parent", "item", "local", "overall"), rows)
+        ),
+        weights_figure(weights),
+        TableBlock(msg("ahp.consistency"), tests if has_experts else tests.without(["expert"])),
+    ]
+    findings: list[Text] = [weights_finding(weights)]
+    if len(own := experts_weights(tree)) > 1:
+        table = Table.of(indicator=weights["indicator"]).columns | {
+            name: np.array(values) for name, values in own.items()
+        }
+        results.append(TableBlock(msg("ahp.experts_weights"), Table(table), verbatim=list(own)))
+        results.append(
+            TableBlock(
+                msg("ahp.agreement"), agreement_table(tree, others), msg("ahp.agreement_note")
+            )
+        )
+        findings.append(msg("ahp.panel", count=len(own), w=kendall_w(list(own.values()))))
+    if alternatives.recipe:
+        findings += ranking_findings(alternatives)
+        local = alternatives.recipe.data
+        results += [
+            TableBlock(msg("ahp.priorities"), Table(local.columns, indicators=local.indicators)),
+            *ranking_blocks(alternatives),
+        ]
+    appendix = [
+        _matrix_block(matrix, opinion)
+        for matrix in matrices
+        for opinion in matrix.opinions
+        if len(matrix.items) > 1
+    ]
+    completed = any(opinion.completed for matrix in matrices for opinion in matrix.opinions)
+    references = [msg("references.saaty"), *([msg("references.bozoki")] if completed else [])]
+    return Section(
+        msg("ahp.title"),
+        findings,
+        method=method,
+        results=results,
+        appendix=appendix,
+        references=references,
+    )
+
+
+def _remarks(matrices: Sequence[Solved]) -> list[Message]:
+    opinions = [
+        (matrix.title(own), own)
+        for matrix in matrices
+        for own in matrix.experts or [matrix.overall]
+    ]
+    remarks = {
+        "completed": [title for title, own in opinions if own.completed],
+        "beyond_nine": [
+            title for title, own in opinions if own.matrix.max() > 9.1 and not own.completed
+        ],
+        "recovered": [place for _, own in opinions for place in own.recovered],
+        "simulated": [title for title, own in opinions if len(own.matrix) > 15],
+    }
+    return [msg(f"ahp.{key}", names=names) for key, names in remarks.items() if names]
+
+
+def _matrix_block(matrix: Solved, opinion: Opinion) -> TableBlock:
+    columns = {"": as_column(matrix.items)} | dict(zip(matrix.items, opinion.matrix.T, strict=True))
+    key = "ahp.joint_matrix" if matrix.experts and opinion.expert is None else "ahp.matrix"
+    return TableBlock(msg(key, name=matrix.title(opinion)), Table(columns), verbatim=matrix.items)

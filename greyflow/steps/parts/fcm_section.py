@@ -1,0 +1,244 @@
+"""The report's account of a fuzzy c-means clustering."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from greyflow.methods import fcm, validity
+from greyflow.methods.arrays import sample_rows
+from greyflow.model.blocks import (
+    Block,
+    Check,
+    Figure,
+    Formula,
+    Paragraph,
+    Section,
+    TableBlock,
+    by_row,
+)
+from greyflow.model.charts import Bars, Line, Lines
+from greyflow.model.messages import Message, Text, msg, sentences
+from greyflow.model.table import Array, Table
+
+LOW_SILHOUETTE = 0.25
+COLLAPSED_WEIGHT = 0.9
+UNSURE_MEMBERSHIP = 0.5
+_DRAWN_ROWS = 1500
+
+_OBJECTIVE = (
+    r"J = \sum_{i} \sum_{t} u_{it}^{m} \sum_{j} w_j^2 (z_{ij} - v_{tj})^2, \quad \sum_{j} w_j = 1"
+)
+_UPDATES = r"u_{it} \propto d_{it}^{-2/(m-1)}, \quad v_t = \frac{\sum_{i} u_{it}^{m} z_i}{\sum_{i} u_{it}^{m}}"
+_SCATTER = r"D_j = \sum_{i} \sum_{t} u_{it}^{m} (z_{ij} - v_{tj})^2"
+_SIMILARITY = r"r = 1 - \frac{1}{2} \left( \sum_{j} w_j |d_j| + \sum_{j} w_j |d_j - e| \right), \quad e = \sum_{j} w_j d_j"
+
+
+@dataclass(frozen=True)
+class Account:
+    table: Table
+    matrix: Array
+    found: fcm.Clustering
+    settings: fcm.Settings
+    cut: float | None
+    outputs: dict[str, Table]
+
+    def checks(self) -> list[Check]:
+        found, silhouette = self.found, float(self.outputs["summary"]["silhouette"][0])
+        apart = silhouette >= LOW_SILHOUETTE
+        checks = [
+            Check(
+                found.converged,
+                msg(
+                    "fcm.converged" if found.converged else "fcm.not_converged",
+                    count=len(found.history),
+                ),
+            ),
+            Check(
+                apart,
+                msg(
+                    "fcm.apart" if apart else "fcm.not_apart",
+                    value=silhouette,
+                    limit=LOW_SILHOUETTE,
+                ),
+            ),
+        ]
+        heaviest = int(found.weights.argmax())
+        if found.weights[heaviest] > COLLAPSED_WEIGHT > found.start_weights[heaviest] + 0.2:
+            checks.append(
+                Check(
+                    False,
+                    msg(
+                        "fcm.collapsed",
+                        name=self.table.indicator_names[heaviest],
+                        weight=found.weights[heaviest],
+                    ),
+                )
+            )
+        return checks
+
+    def section(self, about_weights: Message) -> Section:
+        found, outputs, names = self.found, self.outputs, self.table.indicator_names
+        clusters = outputs["clusters"]
+        sizes = np.bincount(clusters["cluster"] - 1, minlength=len(found.centres))
+        parts = [msg("fcm.finding", rows=len(self.table), count=len(sizes), sizes=sizes.tolist())]
+        if unsure := int((clusters["membership"] < UNSURE_MEMBERSHIP).sum()):
+            parts.append(msg("fcm.unsure", count=unsure, limit=UNSURE_MEMBERSHIP))
+        if self.settings.fuzziness is None and found.fuzziness < 2:
+            parts.append(msg("fcm.lowered", value=found.fuzziness))
+        numbers = [name for name in outputs["memberships"].columns if name not in clusters.keys]
+        memberships = self.table.keyed(
+            {
+                "cluster": clusters["cluster"],
+                **{name: outputs["memberships"][name] for name in numbers},
+            }
+        )
+        results: list[Block] = [
+            self._centres(sizes),
+            self._picture(),
+            by_row(
+                msg("fcm.memberships"),
+                memberships,
+                headings={name: _cluster(int(name)) for name in numbers},
+            ),
+        ]
+        if self.settings.adapt:
+            series = [msg("fcm.column_start"), msg("fcm.column_learned")]
+            results += [
+                TableBlock(
+                    msg("fcm.weights"),
+                    Table.of(indicator=names, start=found.start_weights, learned=found.weights),
+                    msg("fcm.weights_note"),
+                ),
+                Figure(
+                    msg("fcm.weights"),
+                    Bars(
+                        names,
+                        np.column_stack([found.start_weights, found.weights]),
+                        msg("columns.weight"),
+                        series,
+                    ),
+                ),
+            ]
+        history = Line("", np.arange(len(found.history)) + 1, np.array(found.history))
+        sampled = (
+            msg("fcm.sampled", count=validity.SILHOUETTE_ROWS)
+            if len(self.table) > validity.SILHOUETTE_ROWS
+            else ""
+        )
+        robustness: list[Block] = [
+            TableBlock(
+                msg("fcm.summary"), outputs["summary"], msg("fcm.summary_note", sampled=sampled)
+            ),
+            Figure(
+                msg("fcm.convergence"),
+                Lines([history], msg("fcm.iteration"), msg("fcm.column_objective")),
+            ),
+        ]
+        if found.tried:
+            robustness.insert(
+                0,
+                TableBlock(
+                    msg("fcm.tried"),
+                    Table.from_rows(("clusters", "silhouette"), list(found.tried.items())),
+                    msg("fcm.tried_note"),
+                ),
+            )
+        references = [msg(f"references.{name}") for name in ("bezdek", "xie_beni", "rousseeuw")]
+        return Section(
+            msg("fcm.title"),
+            [sentences(parts)],
+            (),
+            self._method(about_weights),
+            results,
+            robustness,
+            (),
+            references,
+        )
+
+    def _method(self, about_weights: Message) -> list[Block]:
+        settings = self.settings
+        blocks: list[Block] = [
+            Paragraph(sentences([msg("fcm.method", m=self.found.fuzziness), about_weights])),
+            Formula(_OBJECTIVE),
+            Formula(_UPDATES),
+        ]
+        if settings.adapt:
+            update = (
+                r"w_j = \frac{\sigma w_j^{0} + \mu}{D_j + \sigma}"
+                if settings.anchor
+                else r"w_j \propto \frac{1}{D_j}"
+            )
+            blocks += [
+                Paragraph(
+                    msg(
+                        "fcm.anchored" if settings.anchor else "fcm.unanchored",
+                        anchor=settings.anchor,
+                    )
+                ),
+                Formula(rf"{update}, \quad {_SCATTER}"),
+            ]
+        start: list[Text] = [
+            msg("fcm.start_cut", cut=self.cut)
+            if self.cut is not None
+            else msg(f"fcm.start_{settings.start}", count=fcm.RANDOM_STARTS, seed=settings.seed)
+        ]
+        start += (
+            [msg("fcm.start_sampled", count=fcm.START_ROWS)]
+            if len(self.table) > fcm.START_ROWS
+            else []
+        )
+        if settings.start == "random":
+            return [*blocks, Paragraph(sentences(start))]
+        return [
+            *blocks,
+            Paragraph(sentences([*start, msg("fcm.similarity")])),
+            Formula(_SIMILARITY),
+        ]
+
+    def _centres(self, sizes: Array) -> TableBlock:
+        names, original = self.table.indicator_names, self.table.original
+        is_original = original is not None and all(name in original.columns for name in names)
+        centres = (
+            self.found.centres_of(original.matrix(names))
+            if original is not None and is_original
+            else self.found.centres
+        )
+        table = Table.of(
+            indicator=names, **{str(t + 1): centre for t, centre in enumerate(centres)}
+        )
+        headings: dict[str, Text] = {
+            str(t + 1): msg("fcm.sized", number=t + 1, size=size)
+            for t, size in enumerate(sizes.tolist())
+        }
+        return TableBlock(
+            msg("fcm.centres" if is_original else "fcm.centres_scaled"), table, headings=headings
+        )
+
+    def _picture(self) -> Figure:
+        found, rows = self.found, sample_rows(len(self.table), _DRAWN_ROWS)
+        points, centres, shares = validity.principal_plane(
+            self.matrix[rows] * found.weights, found.centres * found.weights
+        )
+        labels = self.outputs["clusters"]["cluster"][rows]
+        lines = [
+            Line(_cluster(t), points[labels == t, 0], points[labels == t, 1], "points")
+            for t in range(1, len(centres) + 1)
+        ]
+        axes = [
+            msg("fcm.component", number=k + 1, share=share)
+            for k, share in enumerate(shares.tolist())
+        ]
+        chart = Lines(
+            [*lines, Line(msg("fcm.centre"), centres[:, 0], centres[:, 1], "crosses")],
+            axes[0],
+            axes[1],
+        )
+        return Figure(
+            msg("fcm.picture"),
+            chart,
+            msg("fcm.picture_sampled", count=len(rows)) if len(rows) < len(self.table) else None,
+        )
+
+
+def _cluster(number: int) -> Message:
+    return msg("fcm.cluster", number=number)

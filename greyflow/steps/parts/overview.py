@@ -1,0 +1,153 @@
+"""What a report says across steps: the indicator system, and how its rankings compare."""
+
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from greyflow.methods.ranks import spearman
+from greyflow.model.blocks import Figure, Section, TableBlock
+from greyflow.model.charts import Line, Lines
+from greyflow.model.indicator import Indicator
+from greyflow.model.messages import Text, msg, render
+from greyflow.model.names import NameIndex
+from greyflow.model.ranking import Ranking
+from greyflow.model.result import Study
+from greyflow.model.table import Array, Table, as_column
+from greyflow.model.weights import Weights
+from greyflow.steps.parts.rankings import in_period, leading_rows
+
+T = TypeVar("T", Weights, Ranking)
+
+BUMP_LINES = 10
+
+
+def overview(study: Study) -> list[Section]:
+    return [*_indicator_system(study), *_comparisons(study)]
+
+
+def _outputs(study: Study, kind: type[T]) -> list[tuple[str, T]]:
+    """Each with a name of its own: its method's, with the step's too where that is needed."""
+    found = [
+        (step.name, table)
+        for step in study.steps
+        for table in step.result.outputs.values()
+        if isinstance(table, kind) and len(table) and step.included and table.method
+    ]
+    methods = [render(table.method, study.language) for _, table in found]
+    return [
+        (method if methods.count(method) == 1 else f"{method} ({name})", table)
+        for method, (name, table) in zip(methods, found, strict=True)
+    ]
+
+
+def _indicator_system(study: Study) -> Iterator[Section]:
+    indicators: dict[str, Indicator] = {}
+    for step in study.steps:
+        for table in step.result.outputs.values():
+            if step.result.origin or table.scaling:
+                stated = table if table.original is None else table.original
+                indicators |= {i.name: i for i in stated.indicators if i.name not in indicators}
+    weights = dict(_outputs(study, Weights))
+    columns: dict[str, Array] = {}
+    for level in range(max((len(i.group) for i in indicators.values()), default=0)):
+        heading = render(msg("report.level", level=level + 1), study.language)
+        columns[heading] = as_column(
+            [(*i.group, *[None] * (level + 1))[level] for i in indicators.values()]
+        )
+    columns["indicator"] = as_column(list(indicators))
+    columns["unit"] = as_column([i.unit for i in indicators.values()])
+    columns["direction"] = as_column(
+        [i.direction and i.direction.text for i in indicators.values()]
+    )
+    index = NameIndex(indicators, "")
+    for name, own in weights.items():
+        by_name = {
+            found: weight for typed, weight in own.by_name().items() for found in index.alike(typed)
+        }
+        columns[render(msg("report.weight_by", method=name), study.language)] = np.array(
+            [by_name.get(key, np.nan) for key in indicators]
+        )
+    for name, ranking in _outputs(study, Ranking):
+        recipe = ranking.recipe
+        if recipe and recipe.settings.get("stated_weights"):
+            by_name = dict(zip(recipe.data.indicator_names, recipe.weights.tolist(), strict=True))
+            columns[render(msg("report.weight_in", method=name), study.language)] = np.array(
+                [by_name.get(key, np.nan) for key in indicators]
+            )
+    columns = {
+        name: column
+        for name, column in columns.items()
+        if any(cell is not None and cell == cell for cell in column)
+    }
+    if len(columns) > 1:
+        yield Section(
+            msg("report.indicators"),
+            data=[TableBlock(msg("report.indicator_table"), Table(columns))],
+        )
+
+
+def _comparisons(study: Study) -> Iterator[Section]:
+    """Rankings of the same objects, in the last period where there are several."""
+    groups: list[dict[str, Ranking]] = []
+    for name, whole in _outputs(study, Ranking):
+        ranking = whole.latest()
+        same = (group for group in groups if _same_objects(next(iter(group.values())), ranking))
+        if (group := next(same, None)) is None:
+            groups.append(group := {})
+        group[name] = ranking
+    yield from (
+        _comparison(group)
+        for group in groups
+        if len(group) > 1 and len(next(iter(group.values()))) > 1
+    )
+
+
+def _same_objects(one: Ranking, other: Ranking) -> bool:
+    return (
+        len(one) == len(other)
+        and one.keys == other.keys
+        and all(np.array_equal(one[key], other[key]) for key in one.keys)
+    )
+
+
+def _comparison(rankings: dict[str, Ranking]) -> Section:
+    names, first = list(rankings), next(iter(rankings.values()))
+    ranks = np.array([ranking.ranks for ranking in rankings.values()])
+    correlations = spearman(-ranks)
+    least = float(correlations[np.triu_indices(len(names), 1)].min())
+    winners: Sequence[Text] = [
+        msg("words.with_value", name=list(map(str, own.names()[own.ranks == 1][:4])), value=name)
+        for name, own in rankings.items()
+    ]
+    if (ranks == 1).all(axis=0).sum() == (ranks == 1).any(axis=0).sum():
+        finding = msg(
+            "compare.same",
+            names=names,
+            winner=list(map(str, first.names()[first.ranks == 1][:4])),
+            least=least,
+        )
+    else:
+        finding = msg("compare.differ", winners=winners, least=least)
+    rows = leading_rows(first, BUMP_LINES)[:BUMP_LINES]
+    lines = [Line(str(first.names()[row]), np.arange(len(names)), ranks[:, row]) for row in rows]
+    side_by_side = first.keyed(dict(zip(names, ranks, strict=True)))
+    blocks = [
+        TableBlock(
+            msg("compare.ranks"),
+            side_by_side,
+            order_by=names[0],
+            verbatim=names,
+            row_numbers=not first.keys,
+        ),
+        TableBlock(
+            msg("compare.spearman"),
+            Table({"": as_column(names)} | dict(zip(names, correlations, strict=True))),
+            verbatim=names,
+        ),
+        Figure(
+            msg("compare.chart", count=len(rows)),
+            Lines(lines, "", msg("columns.rank"), names, ranks=True),
+        ),
+    ]
+    return Section(msg("compare.title"), [in_period(first, finding)], robustness=blocks)  # type: ignore[arg-type]

@@ -1,0 +1,245 @@
+"""What every ranking step shares: the table, the sub-scores, the parts and the charts."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from greyflow.methods.ranks import rank_within
+from greyflow.model.blocks import Block, Check, Figure, TableBlock, by_row
+from greyflow.model.charts import Bars, Heatmap, Line, Lines
+from greyflow.model.messages import Message, Text, msg, sentences
+from greyflow.model.ranking import Ranking, Recipe
+from greyflow.model.table import Array, Table, factorise
+
+CLOSE_SHARE = 0.01
+TREND_LINES = 7
+PIVOT_ROWS, PIVOT_COLUMNS = 50, 10
+
+
+def make_ranking(
+    objects: Table,
+    scores: Array,
+    name: str,
+    method: Text,
+    recipe: Recipe | None,
+    smallest_first: bool = False,
+) -> Ranking:
+    ranks = rank_within(-scores if smallest_first else scores, objects.period_starts)
+    table = objects.keyed({name: scores, "rank": ranks})
+    return Ranking(
+        table.columns,
+        table.id,
+        table.time,
+        score=name,
+        method=method,
+        smallest_first=smallest_first,
+        recipe=recipe,
+    )
+
+
+def indicator_groups(table: Table) -> dict[str, list[int]]:
+    """The members of every group, at every depth. A name used twice is given by its path."""
+    paths: dict[tuple[str, ...], list[int]] = {}
+    for j, indicator in enumerate(table.indicators):
+        for depth in range(len(indicator.group)):
+            paths.setdefault(indicator.group[: depth + 1], []).append(j)
+    names = [path[-1] for path in paths]
+    return {
+        path[-1] if names.count(path[-1]) == 1 else " / ".join(path): own
+        for path, own in paths.items()
+    }
+
+
+def group_scores(objects: Table, weights: Array, score: Callable[[Array], Array]) -> Table:
+    """A score from each group's indicators alone, their weights rescaled to sum to 1."""
+    columns = {}
+    for name, members in indicator_groups(objects).items():
+        own = np.zeros(len(weights))
+        own[members] = weights[members] if weights[members].any() else 1
+        columns[name] = score(own / own.sum())
+    return objects.keyed(columns)
+
+
+def scored(ranking: Ranking, rows: Array) -> list[Message]:
+    names = ranking.names()
+    prefix = "" if ranking.keys else "#"
+    return [
+        msg("ranking.scored", name=f"{prefix}{names.item(row)}", score=ranking.scores.item(row))
+        for row in rows.tolist()
+    ]
+
+
+def leading_rows(ranking: Ranking, count: int) -> Array:
+    rows = np.flatnonzero(ranking.ranks <= count)
+    return np.asarray(rows[np.argsort(ranking.ranks[rows], kind="stable")])
+
+
+def in_period(ranking: Table, text: Message) -> Message:
+    """A sentence about a panel's last period says which that is."""
+    if not ranking.is_panel:
+        return text
+    return msg("ranking.in_period", period=str(ranking[ranking.keys[1]][-1]), text=text)
+
+
+def ranking_findings(
+    ranking: Ranking, first_key: str = "ranking.first", **args: Text
+) -> list[Text]:
+    latest = ranking.latest()
+    winners = np.flatnonzero(latest.ranks == 1)
+    about = {"method": ranking.method, "count": len(latest), **args}
+    if len(winners) == len(latest) > 1:
+        return [in_period(ranking, msg("ranking.all_tied", score=latest.scores.item(0), **about))]
+    if len(winners) > 1:
+        opening = msg(
+            "ranking.tied", names=scored(latest, winners[:12]), tied=len(winners), **about
+        )
+    else:
+        opening = msg(first_key, name=scored(latest, winners)[0], **about)
+    parts: list[Text] = [in_period(ranking, opening)]
+    following = leading_rows(latest, max(3, len(winners) + 1))[len(winners) :]
+    last = np.flatnonzero(latest.ranks == latest.ranks.max())
+    if len(middle := following[latest.ranks[following] < latest.ranks.max()][:6]):
+        has_tie = len(set(latest.ranks[middle].tolist())) < len(middle)
+        parts.append(
+            msg("ranking.next_tied" if has_tie else "ranking.next", names=scored(latest, middle))
+        )
+    if len(latest) > 1:
+        parts.append(
+            msg(
+                "ranking.last" if len(last) == 1 else "ranking.last_tied",
+                names=scored(latest, last[:3]),
+                tied=len(last),
+            )
+        )
+    if len(winners) == 1 and len(following):
+        gap = abs(latest.scores[winners[0]] - latest.scores[following[0]])
+        if gap < max(CLOSE_SHARE * np.ptp(latest.scores), 1e-4):
+            parts.append(msg("ranking.close", gap=f"{gap:.2g}"))
+    findings: list[Text] = [sentences(parts)]
+    return findings + _trend_finding(ranking)
+
+
+def _trend_finding(ranking: Ranking) -> list[Text]:
+    starts = ranking.period_starts
+    if len(starts) < 2:
+        return []
+    first, last = ranking.take(slice(int(starts[1]))), ranking.latest()
+    before = dict(zip(first.names().tolist(), first.scores.tolist(), strict=True))
+    pairs = np.array(
+        [
+            (before[name], now)
+            for name, now in zip(last.names().tolist(), last.scores.tolist(), strict=True)
+            if name in before
+        ]
+    )
+    if not len(pairs):
+        return []
+    time = ranking[ranking.keys[1]]
+    was, now = pairs.mean(axis=0).tolist()
+    return [
+        msg(
+            "ranking.trend",
+            method=ranking.method,
+            start=str(time[0]),
+            end=str(time[-1]),
+            count=len(pairs),
+            was=was,
+            now=now,
+            risen=int((pairs[:, 1] > pairs[:, 0] + 1e-12).sum()),
+        )
+    ]
+
+
+def separation_checks(ranking: Ranking) -> list[Check]:
+    flat = len(ranking) > 1 and np.ptp(ranking.scores) <= 1e-12
+    return [Check(False, msg("ranking.flat", method=ranking.method))] if flat else []
+
+
+def time_axis(periods: Array) -> tuple[Array, list[str]]:
+    """x values for a chart, and tick names where the periods are not numbers."""
+    if periods.dtype != object:
+        return periods, []
+    codes, names = factorise(periods)
+    return codes, names
+
+
+def ranking_blocks(ranking: Ranking, groups: Table | None = None) -> list[Block]:
+    axis, latest = msg(f"columns.{ranking.score}"), ranking.latest()
+    bars = Bars(
+        latest.names(),
+        latest.scores,
+        axis,
+        order="ascending" if ranking.smallest_first else "descending",
+    )
+    caption = msg("ranking.chart", method=ranking.method)
+    period = str(ranking[ranking.keys[1]][-1]) if ranking.is_panel else None
+    plain = Table(ranking.columns, ranking.id, ranking.time)
+    blocks: list[Block] = [
+        by_row(msg("ranking.table", method=ranking.method), plain, order_by="rank"),
+        Figure(msg("words.with_value", name=caption, value=period) if period else caption, bars),
+    ]
+    if len(ranking.period_starts) > 1:
+        blocks += [_by_period(ranking), _trend_figure(ranking, axis)]
+    if groups is not None and len(
+        names := [name for name in groups.columns if name not in groups.keys]
+    ):
+        blocks.append(
+            by_row(
+                msg("ranking.groups", method=ranking.method),
+                groups,
+                note=msg("ranking.groups_note"),
+                verbatim=names,
+            )
+        )
+        top = leading_rows(latest, 15)[:15]
+        values = np.column_stack([groups[name][len(groups) - len(latest) + top] for name in names])
+        heat = Heatmap(latest.names()[top], names, values, axis)
+        caption = msg("ranking.groups_chart", count=len(top))
+        blocks.append(
+            Figure(msg("words.with_value", name=caption, value=period) if period else caption, heat)
+        )
+    return blocks
+
+
+def _by_period(ranking: Ranking) -> TableBlock:
+    """The leaders' scores, with a column for each of up to ten periods from first to last."""
+    latest, starts = ranking.latest(), np.r_[ranking.period_starts, len(ranking)]
+    names = latest.names()[leading_rows(latest, PIVOT_ROWS)[:PIVOT_ROWS]]
+    columns = {ranking.keys[0]: names}
+    for k in np.unique(np.linspace(0, len(starts) - 2, PIVOT_COLUMNS).round().astype(int)):
+        period = ranking.take(slice(starts[k], starts[k + 1]))
+        scores = dict(zip(period.names().tolist(), period.scores.tolist(), strict=True))
+        columns[str(period[period.keys[1]][0])] = np.array(
+            [scores.get(name, np.nan) for name in names]
+        )
+    is_cut = len(columns) < len(starts) or len(names) < len(latest)
+    note = (
+        msg(
+            "ranking.by_period_note",
+            rows=len(names),
+            shown=len(columns) - 1,
+            periods=len(starts) - 1,
+        )
+        if is_cut
+        else None
+    )
+    return TableBlock(
+        msg("ranking.by_period", method=ranking.method), Table(columns, ranking.id), note
+    )
+
+
+def _trend_figure(ranking: Ranking, axis: Text) -> Figure:
+    latest, starts = ranking.latest(), ranking.period_starts
+    x, ticks = time_axis(ranking[ranking.keys[1]])
+    names = latest.names()[leading_rows(latest, TREND_LINES)[:TREND_LINES]]
+    rows = [np.flatnonzero(ranking.names() == name) for name in names]
+    lines = [Line(name, x[own], ranking.scores[own]) for name, own in zip(names, rows, strict=True)]
+    means = np.add.reduceat(ranking.scores, starts) / np.diff(np.r_[starts, len(ranking)])
+    chart = Lines(
+        [*lines, Line(msg("ranking.mean"), x[starts], means, "dashed")],
+        ranking.keys[1],
+        axis,
+        ticks,
+    )
+    note = msg("ranking.trend_note", count=len(names)) if len(names) < len(latest) else None
+    return Figure(msg("ranking.trend_chart", method=ranking.method), chart, note)

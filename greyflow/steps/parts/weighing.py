@@ -1,0 +1,43 @@
+"""What every weights step says of its weights."""
+
+from greyflow.methods.ranks import rank
+from greyflow.model.blocks import Figure
+from greyflow.model.charts import Bars
+from greyflow.model.messages import Message, msg
+from greyflow.model.options import Ref, WeightsOption
+from greyflow.model.result import Result
+from greyflow.model.step import Context
+from greyflow.model.table import Table
+from greyflow.model.weights import Weights, match_weights
+
+
+def weights_finding(weights: Weights) -> Message:
+    values, ranks = weights["weight"], rank(weights["weight"])
+    if ranks.max() == 1:
+        return msg("weights.equal", method=weights.method, count=len(weights))
+    heaviest, lightest = (weights["indicator"][ranks == end].tolist() for end in (1, ranks.max()))
+    return msg(
+        "weights.finding",
+        method=weights.method,
+        heaviest=heaviest,
+        most=values.max(),
+        lightest=lightest,
+        least=values.min(),
+    )
+
+
+def weights_figure(weights: Weights) -> Figure:
+    chart = Bars(weights["indicator"], weights["weight"], msg("columns.weight"), order="descending")
+    return Figure(msg("weights.chart", method=weights.method), chart)
+
+
+def equal_weights_preview(table: Table) -> Result:
+    names = table.indicator_names
+    return Result({"weights": Weights.named(names, match_weights(None, names), "", table.removed)})
+
+
+def weights_sentence(option: WeightsOption, context: Context) -> Message:
+    """How a step came by its weights."""
+    if isinstance(option, Ref):
+        return msg("weights.used_from", method=context.get(option).method)
+    return msg("weights.used_equal" if option is None else "weights.used_stated")

@@ -1,0 +1,190 @@
+from dataclasses import replace
+from typing import ClassVar, Literal
+
+import numpy as np
+
+from greyflow.methods import reducts
+from greyflow.methods.rough import DecisionTable
+from greyflow.model.blocks import Block, Check, Figure, Formula, Paragraph, Section, TableBlock
+from greyflow.model.charts import Bars
+from greyflow.model.errors import UserError
+from greyflow.model.messages import msg, sentences
+from greyflow.model.options import Count, Names, Ref
+from greyflow.model.result import Result
+from greyflow.model.step import Context, Step
+from greyflow.model.table import Table, as_column
+from greyflow.model.weights import Weights
+from greyflow.steps.parts.decision_table import Coded, code_table
+
+_FORMULA = r"\gamma_B = \frac{|\mathrm{POS}_B|}{|U|}, \quad \mathrm{sig}(a, B) = \gamma_B - \gamma_{B - \{a\}}"
+
+
+class Reduct(Step):
+    """Rough-set reducts: the smallest sets of attributes that tell as much as all of them do."""
+
+    outputs: ClassVar = {
+        "reducts": Table, "attributes": Table, "approximations": Table, "table": Table, "weights": Weights, "summary": Table,
+    }  # fmt: skip
+
+    data: Ref[Table]
+    """A table of labels or whole-number codes."""
+    decision: str | None = None
+    """The decision column. Without one, a reduct keeps every distinction between rows."""
+    attributes: Names | None = None
+    """The columns to choose among. By default all but the keys and the decision."""
+    search: Literal["all", "one"] = "all"
+    """`one` is quick on any table, but need not be the shortest."""
+    max_reducts: Count = 10_000
+    """The most to list. The search is bounded in work too, and says when its list is partial."""
+
+    def run(self, context: Context) -> Result:
+        table = context.get(self.data)
+        coded = code_table(table, self.decision, self.attributes)
+        rough = DecisionTable(coded.codes, coded.decisions)
+        if rough.target.min() == rough.target.max():
+            key = (
+                "rough.one_row"
+                if coded.decision is None
+                else "rough.no_dependency"
+                if len(coded.outcomes) > 1
+                else "rough.one_decision"
+            )
+            raise UserError(msg(key, name=coded.decision), option="decision")
+        if self.search == "all":
+            search = reducts.all_reducts(rough, self.max_reducts, progress=context.progress)
+        else:
+            search = reducts.Reducts([reducts.one_reduct(rough)], False)
+        first, names = search.found[0], as_column(coded.names)
+        # The core lies within every reduct, so no other attribute needs testing.
+        significance = rough.significance(
+            range(rough.width), of=set(first).intersection(*search.found)
+        )
+        within = rough.significance(first, of=first)[list(first)]
+        removed = [name for j, name in enumerate(coded.names) if j not in first]
+        reduced = _reduced(table, removed, coded.decision)
+        outputs = {
+            "reducts": Table.of(
+                size=[len(own) for own in search.found],
+                attributes=[names[list(own)].tolist() for own in search.found],
+            ),
+            "attributes": Table.of(
+                attribute=names, core=significance > 0, significance=significance
+            ),
+            "approximations": _approximations(rough, coded),
+            "table": reduced,
+            "weights": Weights.named(
+                names[list(first)].tolist(),
+                within / within.sum(),
+                msg("rough.name"),
+                reduced.removed,
+            ),
+            "summary": Table.of(
+                dependency=[rough.dependency], count=[len(search.found)], complete=[search.complete]
+            ),
+        }
+        checks = coded.checks()
+        if self.search == "all" and not search.complete:
+            checks.append(Check(False, msg("rough.partial", count=len(search.found))))
+        if rough.dependency < 1:
+            checks.append(
+                Check(
+                    False,
+                    msg(
+                        "rough.inconsistent",
+                        share=1 - rough.dependency,
+                        dependency=rough.dependency,
+                    ),
+                )
+            )
+        return Result(outputs, self._section(coded, search, outputs), checks)
+
+    def preview(self, context: Context) -> None:
+        code_table(context.get(self.data), self.decision, self.attributes)
+
+    def _section(self, coded: Coded, search: reducts.Reducts, outputs: dict[str, Table]) -> Section:
+        attributes, count = outputs["attributes"], len(search.found)
+        core, first = (
+            attributes["attribute"][attributes["core"]].tolist(),
+            outputs["reducts"]["attributes"][0],
+        )
+        key = (
+            "found_one"
+            if self.search == "one"
+            else "found_all"
+            if search.complete
+            else "found_some"
+        )
+        equals = int((outputs["reducts"]["size"] == len(first)).sum())
+        parts = [
+            msg(f"rough.{key}", total=len(coded.names), count=count, names=first, size=len(first)),
+            *([msg("rough.equals", count=equals)] if equals > 1 else []),
+            msg("rough.core", names=core) if core else msg("rough.no_core"),
+        ]
+        results: list[Block] = [
+            TableBlock(msg("rough.reducts"), outputs["reducts"], row_numbers=True),
+            TableBlock(msg("rough.attributes"), attributes, msg("rough.attributes_note")),
+        ]
+        if count > 1:
+            shares = (
+                np.bincount([j for own in search.found for j in own], minlength=len(coded.names))
+                / count
+            )
+            results.append(
+                Figure(
+                    msg("rough.chart"),
+                    Bars(coded.names, shares, msg("rough.chart_axis"), order="descending"),
+                )
+            )
+        else:
+            results.append(
+                Figure(
+                    msg("rough.weights_chart"),
+                    Bars(
+                        first,
+                        outputs["weights"]["weight"],
+                        msg("columns.weight"),
+                        order="descending",
+                    ),
+                )
+            )
+        if coded.decision is not None:
+            results.append(
+                TableBlock(
+                    msg("rough.approximations"),
+                    outputs["approximations"],
+                    msg("rough.approximations_note"),
+                )
+            )
+        definition = (
+            msg("rough.method_plain")
+            if coded.decision is None
+            else msg("rough.method", name=coded.decision)
+        )
+        about = sentences([definition, msg(f"rough.search_{self.search}"), *coded.blank_remarks()])
+        return Section(
+            msg("rough.title"), [sentences(parts)], method=[Paragraph(about), Formula(_FORMULA)],
+            results=results, references=[msg("references.pawlak")],
+        )  # fmt: skip
+
+
+def _approximations(rough: DecisionTable, coded: Coded) -> Table:
+    lower, upper = (
+        rough.approximations() if coded.decision is not None else np.zeros((2, 0), dtype=int)
+    )
+    return Table.of(decision=coded.outcomes, lower=lower, upper=upper, accuracy=lower / upper)
+
+
+def _reduced(table: Table, removed: list[str], decision: str | None) -> Table:
+    """With the values from before `discretise`. The decision comes along, but not as an indicator."""
+    source = table.original if table.cuts and table.original is not None else table
+    reduced = source.without(removed)
+    indicators = tuple(i for i in reduced.indicators if i.name != decision)
+    sitting_out = [
+        name
+        for name in reduced.columns
+        if name not in (*reduced.keys, *(i.name for i in indicators))
+    ]
+    carried = (*reduced.carried, *([decision] if decision else []))
+    return replace(
+        reduced, indicators=indicators, carried=carried, removed=(*reduced.removed, *sitting_out)
+    )

@@ -1,0 +1,29 @@
+description: Forecast every series, with grey or linear models.
+title: $title
+language: $language
+params:
+  data: {required: true, description: "The data file."}
+  horizon: {default: 3, description: "How many periods ahead."}
+  model: {default: auto, description: "auto, gm11, dgm11, verhulst or linear."}
+  id: {description: "The column that names the objects; found if left out."}
+  time: {description: "The column of periods; found if left out."}
+  sheet: {description: "The sheet of a workbook."}
+  indicators: {description: "The columns to use, each with its direction if you like."}
+  exclude: {description: "Ids or periods to leave out."}
+  missing: {default: keep, description: "For blanks: keep, drop, mean or interpolate."}
+  title: {description: "The report's title."}
+  language: {default: en, description: "en or zh."}
+  formats: {default: [html], description: "Any of html, md, docx and xlsx."}
+steps:
+  data:
+    use: load
+    path: $data
+    keys: auto
+    id: $id
+    time: $time
+    sheet: $sheet
+    indicators: $indicators
+    exclude: $exclude
+    missing: $missing
+  ahead: {use: forecast, data: data, model: $model, horizon: $horizon}
+  report: {use: report, formats: $formats}

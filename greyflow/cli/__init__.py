@@ -1,0 +1,31 @@
+"""The `greyflow` command."""
+
+import sys
+
+INTERRUPTED = 130
+
+
+def main() -> None:
+    try:
+        sys.exit(_dispatch(sys.argv[1:]))
+    except KeyboardInterrupt:
+        print("\nStopped. Finished steps are cached.", file=sys.stderr)
+        sys.exit(INTERRUPTED)
+
+
+def _dispatch(arguments: list[str]) -> int:
+    # Imported late: a run in which nothing changed is answered before any library loads.
+    from greyflow.cli import terminal
+    from greyflow.engine.replay import Replay
+
+    terminal.prepare()
+    replay = Replay(arguments) if arguments[:1] == ["run"] else None
+    if replay and (answer := replay.answer()):
+        lines, status = answer
+        for style, text in lines:
+            terminal.say(text, style)
+        return status
+
+    from greyflow.cli.commands import invoke
+
+    return invoke(arguments, replay)

@@ -1,0 +1,66 @@
+"""A batch as the terminal and `summary.html` tell it."""
+
+import itertools
+from pathlib import Path
+
+from greyflow.cli.progress import Progress
+from greyflow.cli.terminal import say
+from greyflow.engine.batch import BatchRun, run_batch
+from greyflow.engine.executors import workers
+from greyflow.engine.store import DiskStore
+from greyflow.model.errors import GreyflowError, Problem, UserError
+from greyflow.model.messages import msg, render
+from greyflow.report.summary import RunSummary, summary_page
+
+
+def run_and_summarise(
+    runs: list[BatchRun], folder: Path, jobs: int, scheduler: str | None, force: bool
+) -> Path:
+    flow = runs[0].delivery.plan.flow
+    language, store, done = flow.language, DiskStore(), itertools.count(1)
+    progress = Progress(render(msg("cli.batch"), language))
+
+    def finished(run: BatchRun) -> None:
+        progress.update(number := next(done), len(runs))
+        ran = any(step.status == "ran" for step in run.outcome.steps.values())
+        status = "failed" if run.problems else "ran" if ran else "cached"
+        word = render(msg(f"run.status_{status}"), language)
+        say(f"  [{number}/{len(runs)}] {word} {run.name}", "error" if run.problems else "note")
+
+    try:
+        with workers(min(jobs, len(runs)), scheduler, language) as hands:
+            run_batch(runs, store, hands, force, finished)
+    finally:
+        progress.stop()
+    for run in runs:
+        for text in run.outcome.failed_checks:
+            say(f"{run.name}: " + render(msg("run.check_failed", text=text), language), "warning")
+        for problem in run.problems:
+            say(f"\n{run.delivery.data or run.name}\n{problem.render(language)}", "error")
+    if fault := store.fault or next(filter(None, (run.outcome.cache_fault for run in runs)), None):
+        say(render(msg("run.cache_fault", detail=fault), language), "warning")
+    path = folder / "summary.html"
+    try:
+        page = summary_page(flow.title, [_summary(run, language) for run in runs], language)
+        runs[0].delivery.write(path, page)
+    except UserError as error:
+        raise GreyflowError([Problem(error.text)], language) from None
+    failed = [run.name for run in runs if run.problems]
+    key = "cli.batch_failed" if failed else "cli.batch_done"
+    say("\n" + render(msg(key, count=len(runs), names=failed), language))
+    say(render(msg("run.wrote", file=str(path)), language))
+    return path
+
+
+def _summary(run: BatchRun, language: str) -> RunSummary:
+    folder = run.delivery.folder
+    return RunSummary(
+        run.name,
+        run.delivery.data.name if run.delivery.data else "",
+        run.swept,
+        [path.name for path in reversed(run.delivery.written) if path.parent == folder],
+        run.outcome.leaders,
+        run.outcome.findings,
+        run.outcome.failed_checks,
+        [problem.render(language) for problem in run.problems],
+    )

@@ -1,0 +1,45 @@
+"""`greyflow check`: a flow's mistakes, how its files are read, and what a run would do."""
+
+from collections.abc import Sequence
+
+from greyflow.cli.arguments import open_flow
+from greyflow.cli.narration import step_line, tell, trouble_lines
+from greyflow.cli.show import aligned
+from greyflow.cli.terminal import say
+from greyflow.engine.single import SingleRun
+from greyflow.model.blocks import Bullets, Paragraph, Section, TableBlock
+from greyflow.model.messages import msg, render
+
+SHOWN_ROWS = 20
+
+
+def check_flow(flow: str, data: Sequence[str], assignments: Sequence[str]) -> int:
+    single = SingleRun(*open_flow(flow, data, assignments), out=None)
+    language = single.plan.flow.language
+    runner = single.runner()
+    outcome = runner.preview()
+    for result in runner.results.values():
+        if result.origin and result.section:
+            print_reading(result.section, language)
+    for record in outcome.steps.values():
+        say(step_line(single.plan, record)[1])
+    tell(trouble_lines(outcome, language))
+    if outcome.problems:
+        return 1
+    say("\n" + render(msg("cli.no_mistakes"), language))
+    return 0
+
+
+def print_reading(section: Section, language: str) -> None:
+    for block in section.data:
+        if isinstance(block, Paragraph):
+            say(render(block.text, language))
+        elif isinstance(block, Bullets):
+            for item in block.items:
+                say(f"- {render(item, language)}")
+        elif isinstance(block, TableBlock):
+            say(f"\n{render(block.caption, language)}")
+            say(aligned(block.table.take(slice(SHOWN_ROWS)), language))
+            if len(block.table) > SHOWN_ROWS:
+                say(render(msg("cli.more_rows", count=len(block.table) - SHOWN_ROWS), language))
+    say("")

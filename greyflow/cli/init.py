@@ -1,0 +1,184 @@
+"""`greyflow init`: from a data file to a flow for it."""
+
+import os
+import re
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from greyflow.cli import arguments
+from greyflow.cli.check import print_reading
+from greyflow.cli.flow_text import Draft, flow_text
+from greyflow.cli.show import aligned
+from greyflow.cli.terminal import printable, say
+from greyflow.engine.folders import seen_from
+from greyflow.engine.plan import make_plan
+from greyflow.engine.runner import Runner
+from greyflow.engine.store import Store
+from greyflow.flow.document import Document, Source, built_in_flows, read_document
+from greyflow.flow.nodes import MapNode, Node
+from greyflow.flow.parameters import bind, python_value
+from greyflow.model.errors import FlowError, GreyflowError, Place, Problem, UserError
+from greyflow.model.messages import msg, render
+from greyflow.model.names import suggest
+from greyflow.model.result import Result
+from greyflow.model.scalar import Scalar
+from greyflow.model.table import Table
+from greyflow.steps.load import Load
+from greyflow.system.installation import package_path
+from greyflow.tables.dates import parse_period
+from greyflow.tables.directions import parse_direction
+
+_PREVIEW_ROWS, _PREVIEW_COLUMNS = 5, 8
+_NAMES_INDICATORS = re.compile(r".*(指标|项目|indicator|variable|series|item).*", re.IGNORECASE)
+
+
+def write_flow(
+    data: Path | None,
+    study: str | None,
+    out: Path | None,
+    language: str | None,
+    assignments: Sequence[str],
+) -> None:
+    if study is not None and study not in built_in_flows():
+        raise FlowError(
+            [Problem(msg("init.unknown_flow", name=study, hint=suggest(study, built_in_flows())))]
+        )
+    target = out or Path("flow.yaml")
+    refuse_existing(target)
+    if data is not None:
+        _for_data(data, study, target, language, arguments.settings(assignments))
+    elif study is not None:
+        create(target, built_in_flows()[study].read_bytes())
+        say(render(msg("init.written", file=str(target)), language or "en"))
+    else:
+        sample = package_path("greyflow.flows") / "sample"
+        refuse_existing(table := target.with_name("suppliers.csv"))
+        text = (sample / "flow.yaml").read_text("utf-8")
+        create(table, (sample / table.name).read_bytes())
+        create(target, text.replace("language: en", f"language: {language or 'en'}").encode())
+        for key, file in (("written", table), ("written", target), ("then_run", target)):
+            say(render(msg(f"init.{key}", file=str(file)), language or "en"))
+
+
+def refuse_existing(path: Path) -> None:
+    if os.path.lexists(path):
+        raise FlowError([Problem(msg("cli.exists", file=str(path)))])
+
+
+def create(path: Path, content: bytes) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with open(path, "xb") as stream:
+            stream.write(content)
+    except OSError as error:
+        raise GreyflowError(
+            [Problem(msg("run.unwritable", file=str(path), detail=error.strerror))]
+        ) from None
+
+
+def _for_data(
+    data: Path, study: str | None, target: Path, language: str | None, given: dict[str, Node]
+) -> None:
+    options = {name: value for name, value in given.items() if name in Load.model_fields}
+    result = _load(data, options, language or "en")
+    if layout := _other_layout(result.outputs["table"], options):
+        options |= {name: python_value(value, name) for name, value in layout.items()}
+        result = _load(data, options, language or "en")
+    table = result.outputs["table"]
+    language = language or ("zh" if re.search("[\u4e00-\u9fff]", "".join(table.columns)) else "en")
+    assert result.section is not None
+    print_reading(result.section, language)
+    say(render(msg("init.preview"), language), "heading")
+    say(
+        aligned(
+            Table(dict(list(table.take(slice(_PREVIEW_ROWS)).columns.items())[:_PREVIEW_COLUMNS])),
+            language,
+        )
+        + "\n"
+    )
+    study = study or (
+        "series-forecast"
+        if len(table.indicators) == 1 and table.time
+        else "entropy-gra"
+        if table.indicators
+        else "reduct-rules"
+    )
+    base = read_document(built_in_flows()[study])
+    params = {name: value for name, value in given.items() if name not in options}
+    if unknown := [
+        problem
+        for problem in bind(base, params).problems
+        if problem.place and not problem.place.line
+    ]:
+        raise FlowError(unknown, language)
+    directions: dict[str, str | None] | None = None
+    if "cost" in base.params:
+        directions = {i.name: str(i.direction) if i.direction else None for i in table.indicators}
+        if None in directions.values() and sys.stdin.isatty() and sys.stdout.isatty():
+            directions = _ask(list(directions), language)
+    draft = Draft(
+        base,
+        target.name,
+        seen_from(target.parent, data),
+        language,
+        table,
+        options,
+        params,
+        directions,
+    )
+    create(target, flow_text(draft).encode())
+    steps = [msg("init.written", file=str(target))]
+    steps += [msg("init.fill_directions")] if directions and None in directions.values() else []
+    steps += [msg("init.fill_params", names=draft.unfilled)] if draft.unfilled else []
+    for step in (*steps, msg("init.then_run", file=str(target))):
+        say(render(step, language))
+
+
+def _load(data: Path, options: dict[str, Node], language: str) -> Result:
+    """Through the engine, so that the file is read exactly as a run will read it."""
+    place = Place("greyflow init", Path())
+    step = python_value({"use": "load", "path": data, "keys": "auto"}, place.file)
+    assert isinstance(step, MapNode)
+    step.update({Scalar.at(name, place): value for name, value in options.items()})
+    document = Document(
+        [Source(Path(place.file), "", "")], place, language, steps={Scalar.at("data", place): step}
+    )
+    runner = Runner(make_plan(bind(document, {})), Store())
+    if problems := runner.run().problems:
+        raise GreyflowError([*problems, Problem(msg("init.options"))], language)
+    return runner.results["data"]
+
+
+def _other_layout(table: Table, options: dict[str, Node]) -> dict[str, str]:
+    """Periods along the header mean one indicator for many objects, or indicators in rows."""
+    dated = [
+        name
+        for name in table.indicator_names
+        if name[:2] in ("19", "20") and parse_period(name, True)
+    ]
+    if options.keys() & {"transpose", "values", "time"} or len(dated) < max(
+        2, len(table.indicators) - 1
+    ):
+        return {}
+    time = "年份" if "年" in dated[0] else "year" if len(dated[0]) == 4 else "period"
+    if table.id is None or _NAMES_INDICATORS.fullmatch(table.id):
+        return {"transpose": "true", "time": time}
+    return {"id": table.id, "time": time, "values": "数值" if "年" in dated[0] else "value"}
+
+
+def _ask(names: list[str], language: str) -> dict[str, str | None]:
+    say(render(msg("init.ask"), language))
+    directions: dict[str, str | None] = {}
+    for name in names:
+        while name not in directions:
+            answer = click.prompt(f"  {printable(name)}", default="", show_default=False).strip()
+            if answer.lower() == "x":
+                break
+            try:
+                directions[name] = str(parse_direction(answer)) if answer else None
+            except UserError as error:
+                say(render(error.text, language), "warning")
+    return directions

@@ -1,0 +1,111 @@
+"""`greyflow run`: one run, a batch, or either again on every save."""
+
+import webbrowser
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from greyflow.cli import arguments
+from greyflow.cli.narration import StepPrinter, closing_lines, step_line, tell
+from greyflow.engine import keys
+from greyflow.engine.delivery import Delivery
+from greyflow.engine.folders import RECORD
+from greyflow.engine.outcome import Outcome
+from greyflow.engine.replay import Replay
+from greyflow.engine.single import SingleRun
+from greyflow.flow.document import find_flow, read_document
+from greyflow.model.messages import msg
+
+
+@dataclass
+class RunCommand:
+    """`watched` gathers every file that the runs so far have named."""
+
+    flow: str
+    data: Sequence[str]
+    assignments: Sequence[str]
+    sweep: Sequence[str]
+    out: Path | None
+    force: bool
+    strict: bool
+    jobs: int
+    scheduler: str | None
+    watch: bool
+    open_report: bool
+    watched: set[Path] = field(default_factory=set)
+
+    def execute(self, replay: Replay | None) -> int:
+        if self.watch:
+            from greyflow.cli.watch import watch
+
+            self.watched.add(find_flow(self.flow))
+            watch(lambda: self._once(None), self.watched)
+            return 0
+        return self._once(None if self.force or self.open_report else replay)
+
+    def _once(self, replay: Replay | None) -> int:
+        many = len(self.data) > 1 or any(map(arguments.is_pattern, self.data))
+        if many or self.sweep or self.scheduler:
+            status, documents = self._batch()
+        else:
+            status, documents = self._single(replay)
+        readable = sorted(documents, key=lambda path: path.suffix != ".html")
+        if self.open_report and readable:
+            webbrowser.open(readable[0].absolute().as_uri())
+            self.open_report = False
+        self.force = False
+        return status
+
+    def _single(self, replay: Replay | None) -> tuple[int, list[Path]]:
+        document, given = arguments.open_flow(self.flow, self.data, self.assignments)
+        self.watched.update(source.path for source in document.sources)
+        single = SingleRun(document, given, self.out)
+        self._watch(single.delivery)
+        with StepPrinter(single.plan) as printer:
+            outcome = single.run(printer, self.force).outcome
+        tell(closing_lines(outcome, single.delivery))
+        status = int(bool(outcome.problems or (self.strict and outcome.failed_checks)))
+        if replay and not outcome.problems and not outcome.cache_fault:
+            _remember(replay, outcome, single.delivery, status)
+        return status, [path for path in single.delivery.written if path.parent.name != "figures"]
+
+    def _batch(self) -> tuple[int, list[Path]]:
+        from greyflow.cli.batch import run_and_summarise
+        from greyflow.engine.batch import plan_batch
+        from greyflow.engine.folders import flow_folder
+
+        document = read_document(find_flow(self.flow))
+        self.watched.update(source.path for source in document.sources)
+        folder = self.out or flow_folder(document.path)
+        given, sweeps = arguments.settings(self.assignments), arguments.sweeps(self.sweep)
+        runs = plan_batch(document, given, arguments.datasets(self.data), sweeps, folder)
+        for run in runs:
+            self._watch(run.delivery)
+        summary = run_and_summarise(runs, folder, self.jobs, self.scheduler, self.force)
+        failed = any(run.problems or (self.strict and run.outcome.failed_checks) for run in runs)
+        return int(failed), [summary]
+
+    def _watch(self, delivery: Delivery) -> None:
+        self.watched.update(
+            file.path for step in delivery.plan.steps.values() for file in step.reads
+        )
+
+
+def _remember(replay: Replay, outcome: Outcome, delivery: Delivery, status: int) -> None:
+    """Keep what this run would say and write if it were made again with nothing changed."""
+    plan = delivery.plan
+    steps = {
+        name: replace(record, status="cached", reason=msg("run.reason_unchanged"), seconds=0.0)
+        for name, record in outcome.steps.items()
+    }
+    again = replace(outcome, steps=steps)
+    packages = {package for step in plan.steps.values() for package in keys.packages_of(step.use)}
+    sources = {source.path: source.sha256 for source in plan.flow.document.sources}
+    delivery.kept.clear()
+    replay.save(
+        {package: keys.code_digest(package) for package in packages - {"greyflow"}},
+        sources | outcome.inputs | delivery.written,
+        (delivery.folder / RECORD, delivery.record(outcome), delivery.record(again)),
+        [step_line(plan, record) for record in steps.values()] + closing_lines(again, delivery),
+        status,
+    )

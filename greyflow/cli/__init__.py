@@ -7,13 +7,13 @@ INTERRUPTED = 130
 
 def main() -> None:
     try:
-        sys.exit(_dispatch(sys.argv[1:]))
+        sys.exit(dispatch(sys.argv[1:]))
     except KeyboardInterrupt:
         print("\nStopped. Finished steps are cached.", file=sys.stderr)
         sys.exit(INTERRUPTED)
 
 
-def _dispatch(arguments: list[str]) -> int:
+def dispatch(arguments: list[str]) -> int:
     # Imported late: a run in which nothing changed is answered before any library loads.
     from greyflow.cli import terminal
     from greyflow.engine.replay import Replay

@@ -1,6 +1,7 @@
 """`greyflow show`: one table on standard output."""
 
 import codecs
+import io
 import sys
 from collections.abc import Sequence
 
@@ -31,6 +32,10 @@ def show_output(
         say(aligned(table, single.plan.flow.language))
     else:
         is_utf8 = codecs.lookup(sys.stdout.encoding or "utf-8").name == "utf-8"
+        if form == "csv" and not sys.stdout.isatty() and isinstance(sys.stdout, io.TextIOWrapper):
+            # Data must arrive whole, which an escape for each Chinese character is not.
+            holds_chinese = "灰".encode(sys.stdout.encoding, "ignore")
+            sys.stdout.reconfigure(encoding=None if holds_chinese else "utf-8", errors="backslashreplace")
         chunks = json_chunks(table, not is_utf8) if form == "json" else csv_chunks(table, "\n")
         sys.stdout.writelines(map(printable, chunks) if sys.stdout.isatty() else chunks)
         sys.stdout.flush()

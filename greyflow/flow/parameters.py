@@ -62,12 +62,13 @@ def bind(document: Document, given: Mapping[str, Node]) -> Flow:
     language = binder.fill(document.settings.get("language"), ())
     if title is not None and not isinstance(title, Scalar):
         binder.problems.append(Problem(msg("flow.title_not_text"), title.place))
-    if language is not None and language not in (*LANGUAGES, UNKNOWN):
+    code = re.sub("[-_].*", "", str(language).lower())
+    if language is not None and code not in (*LANGUAGES, UNKNOWN):
         binder.problems.append(Problem(msg("flow.language"), language.place))
     return Flow(
         document,
         str(title) if title else None,
-        str(language) if language in LANGUAGES else document.language,
+        code if code in LANGUAGES else document.language,
         params,
         steps,
         [*document.problems, *binder.problems],

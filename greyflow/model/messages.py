@@ -5,6 +5,7 @@
 """
 
 import functools
+import re
 import string
 import tomllib
 from collections.abc import Sequence
@@ -15,6 +16,7 @@ from greyflow.system.installation import package_path
 
 LANGUAGES = ("en", "zh")
 LONGEST_LIST = 12
+_SEAM = re.compile("[\u4e00-\u9fff][A-Za-z0-9]|[A-Za-z0-9%][\u4e00-\u9fff]")
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,25 @@ def render(text: Text, language: str) -> str:
     if not isinstance(text, Message):
         return text
     area, _, name = text.key.partition(".")
-    return _Formatter(language).vformat(catalogue(area)[name][language], (), text.args)
+    formatter, pieces = _Formatter(language), []
+    for literal, field, style in _parsed(catalogue(area)[name][language]):
+        pieces += [literal, formatter.show(text.args[field], style) if field else ""]
+    return formatter.join(pieces)
+
+
+@functools.cache
+def _parsed(entry: str) -> list[tuple[str, str, str]]:
+    parts = string.Formatter().parse(entry)
+    return [(literal, field or "", style or "") for literal, field, style, _ in parts]
+
+
+def some_of(names: Sequence[Text], count: int) -> Sequence[Text] | Message:
+    """The first few of `count` names, saying how many more there are."""
+    return (
+        names
+        if len(names) >= count
+        else msg("words.cut_list", shown=list(names), rest=count - len(names), count=count)
+    )
 
 
 def format_number(value: float) -> str:
@@ -62,36 +82,40 @@ def format_number(value: float) -> str:
     return f"{value:.4f}" if size < 1000 else f"{value:.2f}"
 
 
-class _Formatter(string.Formatter):
+class _Formatter:
     def __init__(self, language: str) -> None:
         self.language = language
 
-    def format_field(self, value: Any, format_spec: str) -> str:
-        if "|" in format_spec:
+    def join(self, pieces: list[str]) -> str:
+        """Chinese sets a Latin name or a number off with spaces."""
+        text = ""
+        for piece in pieces:
+            text += (
+                " " * bool(_SEAM.fullmatch(text[-1:] + piece[:1]) and self.language == "zh") + piece
+            )
+        return text
+
+    def show(self, value: Any, style: str) -> str:
+        if "|" in style:
             count = len(value) if isinstance(value, list | tuple) else value
-            return format_spec.split("|")[int(count != 1)]
+            return style.split("|")[int(count != 1)]
         if isinstance(value, Message):
             return render(value, self.language)
         if isinstance(value, list | tuple):
-            return self._join(value, format_spec)
-        if isinstance(value, float) and not format_spec:
-            return format_number(value)
-        return format(value, format_spec)
+            return self._list(value, style)
+        return (
+            format_number(value) if isinstance(value, float) and not style else format(value, style)
+        )
 
-    def _join(self, values: list[Any] | tuple[Any, ...], style: str) -> str:
-        """`{names}` is "a, b and c"; `{names:or}` "a, b or c"; `{names:all}` is never cut."""
-        if style == "sentences":
-            return render(msg("words.space"), self.language).join(
-                self.format_field(value, "") for value in values
-            )
-        shown = values if style in ("all", "or") else values[:LONGEST_LIST]
-        words = [self.format_field(value, "") for value in shown]
-        comma = render(msg("words.comma"), self.language)
-        if len(shown) < len(values):
-            rest = len(values) - len(shown)
-            cut = msg("words.cut_list", shown=comma.join(words), rest=rest, count=len(values))
-            return render(cut, self.language)
-        if len(words) < 2 or style == "all":
-            return comma.join(words)
-        last = msg("words.or" if style == "or" else "words.and")
-        return comma.join(words[:-1]) + render(last, self.language) + words[-1]
+    def _list(self, values: Sequence[Any], style: str) -> str:
+        """`{names}` is "a, b and c", cut if long; `:or` is "a, b or c"; `:all` is "a, b, c"."""
+        if not style and len(values) > LONGEST_LIST:
+            return self.show(some_of(values[:LONGEST_LIST], len(values)), "")
+        words = [self.show(value, "") for value in values]
+        between = render(
+            msg("words.space" if style == "sentences" else "words.comma"), self.language
+        )
+        if len(words) < 2 or style in ("all", "sentences"):
+            return between.join(words)
+        last = render(msg(f"words.{style or 'and'}"), self.language)
+        return self.join([between.join(words[:-1]), last, words[-1]])

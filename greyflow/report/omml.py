@@ -36,37 +36,45 @@ def _name(element: Element) -> str:
     return element.tag.rpartition("}")[2]
 
 
-def _run(text: str, upright: bool) -> str:
-    style = _tag("rPr", _setting("sty", "p")) if upright else ""
+def _run(text: str, upright: bool, as_text: bool = False) -> str:
+    style = "<m:nor/>" if as_text else _setting("sty", "p") if upright else ""
     font = '<w:rPr><w:rFonts w:ascii="Cambria Math" w:hAnsi="Cambria Math"/></w:rPr>'
-    # A lone bar is the divides sign to some readers of the format, and needs no partner as text.
-    style = _tag("rPr", "<m:nor/>") if text == "|" else style
-    return _tag("r", f'{style}{font}<m:t xml:space="preserve">{escape(text)}</m:t>')
+    content = f'<m:t xml:space="preserve">{escape(text)}</m:t>'
+    return _tag("r", (style and _tag("rPr", style)) + font + content)
 
 
-def _row(elements: Sequence[Element]) -> str:
+def _base(element: Element) -> Element:
+    return element[0] if _name(element) in _SCRIPTS else element
+
+
+def _bracketed(elements: Sequence[Element]) -> list[Element]:
+    """Each pair of parentheses as one element. MathML hangs a power on the closing one alone."""
+    rows: list[list[Element]] = [[]]
+    for element in elements:
+        if element.text == "(":
+            rows.append([])
+        elif _base(element).text == ")" and len(rows) > 1:
+            group, scripted = Element("mfenced"), Element(element.tag)
+            group.extend(rows.pop())
+            scripted.extend([group, *element[1:]])
+            rows[-1].append(scripted if len(element) else group)
+        else:
+            rows[-1].append(element)
+    return [element for row in rows for element in row]
+
+
+def _row(children: Sequence[Element]) -> str:
+    elements = _bracketed(children)
     for k, element in enumerate(elements):
-        if (
-            element[0] if len(element) and _name(element) in _SCRIPTS else element
-        ).text in _BIG_OPERATORS:
-            end = _term_end(elements, k + 1)
-            return (
-                "".join(map(_node, elements[:k]))
-                + _big_operator(element, elements[k + 1 : end])
-                + _row(elements[end:])
-            )
+        if _base(element).text in _BIG_OPERATORS:
+            ends = (n for n in range(k, len(elements)) if elements[n].text in _ENDS_A_TERM)
+            end = next(ends, len(elements))
+            operator = _big_operator(element, elements[k + 1 : end])
+            return "".join(map(_node, elements[:k])) + operator + _row(elements[end:])
+    if len(elements) == 1 and _name(elements[0]) == "mo":
+        # The + of d⁺ is a mark, and LibreOffice would look for its operands.
+        return _run(elements[0].text or "", True, as_text=True)
     return "".join(map(_node, elements))
-
-
-def _term_end(elements: Sequence[Element], start: int) -> int:
-    depth, in_bars = 0, False
-    for k in range(start, len(elements)):
-        text = (elements[k][0] if _name(elements[k]) == "msup" else elements[k]).text
-        depth += (text == "(") - (text == ")")
-        in_bars ^= text == "|"
-        if not depth and not in_bars and text in _ENDS_A_TERM:
-            return k
-    return len(elements)
 
 
 def _big_operator(element: Element, term: Sequence[Element]) -> str:
@@ -102,7 +110,9 @@ def _node(element: Element) -> str:
             "rad", _tag("radPr", _setting("degHide", "1")) + _tag("deg") + _tag("e", _row(children))
         )
     if name == "mspace":
-        return _run("\u2003" if element.get("width") == "1em" else "\u2009", True)
+        return _run("\u2003" if element.get("width") == "1em" else "\u2009", True, as_text=True)
+    if name == "mfenced":
+        return _tag("d", _tag("e", _row(children)))
     if len(children) > 1 and children[0].get("fence") == children[-1].get("fence") == "true":
         ends = _setting("begChr", children[0].text or "") + _setting(
             "endChr", children[-1].text or ""
@@ -110,4 +120,5 @@ def _node(element: Element) -> str:
         return _tag("d", _tag("dPr", ends) + _tag("e", _row(children[1:-1])))
     if children or name == "mrow":
         return _row(children)
-    return _run(text, name != "mi" or len(text) > 1 or element.get("mathvariant") == "normal")
+    is_word = name == "mi" and (len(text) > 1 or element.get("mathvariant") == "normal")
+    return _run(text, name != "mi", as_text=is_word or text == "∝")

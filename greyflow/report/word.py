@@ -28,7 +28,7 @@ from greyflow.report.document import (
 from greyflow.report.omml import equation
 
 _TEXT_WIDTH = 9070  # twentieths of a point: A4 less its margins
-_CHARACTER, _PADDING = 98, 190
+_CHARACTER, _PADDING = 88, 160
 _WIDEST_COLUMN = 28
 _NAMESPACES = nsdecls("w", "m")
 # Style: size, bold, Chinese face, space before, space after.
@@ -76,7 +76,7 @@ def _cell(text: str, width: int, align: str, is_heading: bool, keep: bool) -> st
     return f'<w:tc><w:tcPr><w:tcW w:w="{width}" w:type="dxa"/>{border}<w:vAlign w:val="center"/></w:tcPr><w:p>{paragraph}{_text_run(text, is_heading)}</w:p></w:tc>'
 
 
-def _widths(table: NumberedTable) -> list[int]:
+def _needs(table: NumberedTable) -> list[int]:
     """What each column needs. A heading may wrap between its words."""
     needs = []
     for j, heading in enumerate(table.headings):
@@ -91,6 +91,33 @@ def _widths(table: NumberedTable) -> list[int]:
             )
         )
     return needs
+
+
+def _width(need: int) -> int:
+    return min(need, _WIDEST_COLUMN) * _CHARACTER + _PADDING
+
+
+def _pieces(needs: list[int], keys: int) -> list[list[int]]:
+    """The columns in as few groups of like size as fit the page, each after the key columns."""
+    first, rest = [*range(len(needs))][:keys], [*range(len(needs))][keys:]
+    for count in range(1, len(rest) + 1):
+        size = -(-len(rest) // count)
+        pieces = [first + rest[start : start + size] for start in range(0, len(rest), size)]
+        if size == 1 or all(
+            sum(_width(needs[j]) for j in own) <= 1.06 * _TEXT_WIDTH for own in pieces
+        ):
+            return pieces
+    return [first]
+
+
+def _fitted(needs: list[int]) -> list[int]:
+    """Widths that fill the page. Room to spare goes to the columns of long text, if any."""
+    widths = list(map(_width, needs))
+    spare, shares = _TEXT_WIDTH - sum(widths), [max(0, need - _WIDEST_COLUMN) for need in needs]
+    shares = shares if any(shares) and spare > 0 else widths
+    return [
+        width + spare * share // sum(shares) for width, share in zip(widths, shares, strict=True)
+    ]
 
 
 class _Writer:
@@ -193,36 +220,17 @@ class _Writer:
 
     def table(self, part: NumberedTable) -> None:
         """One too wide for the page goes on below itself, with its key columns again."""
-        needs = _widths(part)
-        keys = [*range(min(part.keys, len(needs)))]
-        pieces = [keys]
-        for j in range(len(keys), len(needs)):
-            width = sum(
-                min(needs[k], _WIDEST_COLUMN) * _CHARACTER + _PADDING for k in (*pieces[-1], j)
-            )
-            pieces[-1:] = (
-                [pieces[-1], [*keys, j]]
-                if width > 1.05 * _TEXT_WIDTH and pieces[-1] != keys
-                else [[*pieces[-1], j]]
-            )
-        for number, piece in enumerate(pieces):
+        needs = _needs(part)
+        for number, piece in enumerate(_pieces(needs, part.keys)):
             continued = render(msg("report.continued", label=part.label), self.language)
             caption = (
                 self.document.add_paragraph(continued, "Caption") if number else self._caption(part)
             )
             caption.paragraph_format.keep_with_next = True
-            self._three_lines(part, piece, [needs[j] for j in piece])
+            self._three_lines(part, piece, _fitted([needs[j] for j in piece]))
         self.document.add_paragraph(part.note, "Note" if part.note else "Table Text")
 
-    def _three_lines(self, part: NumberedTable, columns: list[int], needs: list[int]) -> None:
-        widths = [min(need, _WIDEST_COLUMN) * _CHARACTER + _PADDING for need in needs]
-        # Room to spare goes to the columns of long text, if there are any.
-        shares = [max(0, need - _WIDEST_COLUMN) for need in needs]
-        shares = shares if any(shares) and sum(widths) < _TEXT_WIDTH else widths
-        widths = [
-            width + (_TEXT_WIDTH - sum(widths)) * share // sum(shares)
-            for width, share in zip(widths, shares, strict=True)
-        ]
+    def _three_lines(self, part: NumberedTable, columns: list[int], widths: list[int]) -> None:
         rows = []
         for i, row in enumerate([part.headings, *part.rows]):
             keep = i < len(part.rows) and (len(part.rows) <= 15 or i < 3)

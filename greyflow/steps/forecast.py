@@ -6,7 +6,7 @@ from pydantic import Field
 
 from greyflow.methods import forecast
 from greyflow.model.errors import UserError
-from greyflow.model.messages import msg
+from greyflow.model.messages import msg, some_of
 from greyflow.model.options import AS_NUMBER, Names, Number, Positive, Ref
 from greyflow.model.ranking import Ranking
 from greyflow.model.result import Result
@@ -48,7 +48,12 @@ class Forecast(Step):
             else series.name(k)
             for k in refused[:8].tolist()
         ]
-        poor = msg("forecast.poor", count=len(refused), names=named, limit=self.max_error)
+        poor = msg(
+            "forecast.poor",
+            count=len(refused),
+            names=some_of(named, len(refused)),
+            limit=self.max_error,
+        )
         if len(refused) == len(errors):
             raise UserError(msg("forecast.none", reason=poor), option="max_error")
         account = forecast_section.Account(

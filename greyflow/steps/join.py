@@ -5,7 +5,7 @@ from pydantic import Field
 
 from greyflow.model.blocks import Check, Paragraph, Section
 from greyflow.model.errors import UserError
-from greyflow.model.messages import Message, msg, sentences
+from greyflow.model.messages import Message, msg, sentences, some_of
 from greyflow.model.names import fold
 from greyflow.model.options import Ref
 from greyflow.model.result import Result
@@ -38,7 +38,10 @@ class Join(Step):
             msg(
                 "join.only_in",
                 number=number + 1,
-                names=table.labels([row for key, row in own.items() if key not in shared]),
+                names=some_of(
+                    table.labels([row for key, row in own.items() if key not in shared][:30]),
+                    len(own) - len(shared),
+                ),
             )
             for number, (table, own) in enumerate(zip(tables, keys, strict=True))
             if len(own) > len(shared)

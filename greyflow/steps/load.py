@@ -144,12 +144,10 @@ class Load(Step):
 
 def _shape(table: Table) -> Message:
     counts = {"rows": len(table), "indicators": len(table.indicators)}
+    if not table.indicators:
+        return msg("load.shape_labels", rows=len(table), columns=len(table.columns))
     if table.time is None:
-        return msg(
-            "load.shape" if table.indicators else "load.shape_labels",
-            columns=len(table.columns),
-            **counts,
-        )
+        return msg("load.shape", **counts)
     span = {"start": str(table[table.time][0]), "end": str(table[table.time][-1])}
     if table.id is None:
         return msg("load.shape_series", **counts, **span)

@@ -16,7 +16,7 @@ from greyflow.model.table import Table, as_column
 from greyflow.model.weights import Weights
 from greyflow.steps.parts.decision_table import Coded, code_table
 
-_FORMULA = r"\gamma_B = \frac{|\mathrm{POS}_B|}{|U|}, \quad \mathrm{sig}(a, B) = \gamma_B - \gamma_{B - \{a\}}"
+_FORMULA = r"\gamma_B = \frac{\left|\mathrm{POS}_B\right|}{\left|U\right|}, \quad \mathrm{sig}(a, B) = \gamma_B - \gamma_{B - \{a\}}"
 
 
 class Reduct(Step):

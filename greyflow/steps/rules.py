@@ -15,7 +15,7 @@ from greyflow.model.table import Array, Table, as_column
 from greyflow.steps.parts.decision_table import Coded, code_table, encode
 from greyflow.steps.parts.intervals import binned
 
-_FORMULA = r"\mathrm{confidence} = \frac{|C \cap D|}{|C|}, \quad \mathrm{coverage} = \frac{|C \cap D|}{|D|}"
+_FORMULA = r"\mathrm{confidence} = \frac{\left|C \cap D\right|}{\left|C\right|}, \quad \mathrm{coverage} = \frac{\left|C \cap D\right|}{\left|D\right|}"
 
 
 class Rules(Step):

@@ -79,10 +79,16 @@ def form_of(period: Period) -> str:
     return "quarter" if "Q" in period else "month" if len(period) == 7 else "date"
 
 
+def from_serial(cell: Any) -> Any:
+    """A date that a spreadsheet shows as its count of days. Any other cell is left as it is."""
+    if re.fullmatch(r"[2-7]\d{4}", text := narrow(cell)):
+        return datetime.date(1899, 12, 30) + datetime.timedelta(int(text))
+    return cell
+
+
 def day_and_month(cell: Any) -> tuple[int, int] | None:
     """Of a date in any form that Excel makes of a typed fraction."""
-    if isinstance(cell, float) and cell.is_integer() and 30_000 < cell < 80_000:
-        cell = datetime.date(1899, 12, 30) + datetime.timedelta(cell)
+    cell = from_serial(cell)
     text = narrow(cell).lower()
     for form in (rf"{_M}月{_D}日", rf"{_D}[-. ]+{_NAME}", rf"{_NAME}[- ]{_D}"):
         if found := re.fullmatch(form, text):

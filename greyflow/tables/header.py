@@ -80,10 +80,10 @@ def _is_units(row: list[str], above: list[str]) -> bool:
 
 
 def _says_nothing(row: list[str]) -> bool:
-    """A row of directions, or of column numbers: (1), (2), (3)."""
+    """A row of dashes, of directions, or of column numbers: (1), (2), (3)."""
     texts = [narrow(text).lower() for text in row if text]
     texts = texts[1:] if row[0] and len(texts) > 1 else texts
-    return all(text in DIRECTION_WORDS or re.fullmatch(r"\(\d+\)", text) for text in texts)
+    return all(text in DIRECTION_WORDS or kind_of(text) is Kind.BLANK_MARK or re.fullmatch(r"\(\d+\)", text) for text in texts)
 
 
 def _fill_merged(rows: list[list[str]]) -> list[list[str]]:

@@ -171,7 +171,9 @@ class _Finder:
                 unlabelled or bool(YEAR_LABEL.fullmatch(row.label))
             )
             return (numbering or labelled_years) and self._is_series(row)
-        if not texts or any(
+        if not texts:
+            return unlabelled and all(kind is Kind.BLANK_MARK for kind in row.kinds.values())
+        if any(
             text[0].isdigit() and not looks_like_unit(text) and "年" not in text for text in texts
         ):
             return False
@@ -211,7 +213,7 @@ class _Finder:
     def _end(self, body: list[_Row]) -> int:
         """After the last row of data: notes below it are left out."""
         end = len(self.grid.rows)
-        for row, before in zip(reversed(body), [*reversed(body[:-1]), None], strict=True):
+        for row, before in zip(body[::-1], [*body[-2::-1], None], strict=False):
             is_note = bool(_NOTE.match(row.label)) and row.kinds[min(row.kinds)] is Kind.TEXT
             has_numbers = bool(row.holding(Kind.NUMBER, self.numeric))
             if (has_numbers and not (is_note and len(row) <= 2 < self.width)) or (

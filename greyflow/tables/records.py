@@ -12,11 +12,13 @@ from greyflow.model.names import NameIndex
 from greyflow.model.origin import cell_place, column_letters
 from greyflow.model.table import Array, Table
 from greyflow.tables.cells import Kind, decimal_votes, is_empty, kind_of, text_of
+from greyflow.tables.dates import parse_period
 from greyflow.tables.grid import Grid
 from greyflow.tables.header import Heading, headings
 from greyflow.tables.layout import Layout, find_layout
 
 _VOTING_CELLS = 4000
+_REMARKS = re.compile("注|说明|来源|note|remark|comment|source", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -129,7 +131,7 @@ def grid_records(
     records = Records(grid.file, grid.sheet, columns, offsets, decimal, lines, list(grid.notes))
     records.left_out.extend(_outside(grid, layout))
     asked = {name for text in (*wanted, *texts) for name in index.alike(text)}
-    records = _drop_empty_rows(_drop_side_columns(records, asked, header is False))
+    records = _drop_empty_rows(_drop_side_columns(records, asked, header is False, across))
     first, last = records.columns[0].offset[1], records.columns[-1].offset[1]
     top, bottom = (lines or [int(offsets[0, 0])])[0], int(offsets[-1, 0])
     area = f"{column_letters(first)}{top}:{column_letters(last)}{bottom}"
@@ -192,8 +194,8 @@ def _outside(grid: Grid, layout: Layout) -> list[LeftOut]:
     return found
 
 
-def _drop_side_columns(records: Records, asked: set[str], unnamed: bool) -> Records:
-    """Leave out empty columns and notes beside the table."""
+def _drop_side_columns(records: Records, asked: set[str], unnamed: bool, across: bool) -> Records:
+    """Leave out notes beside the table, and empty columns that cannot be indicators."""
     kept: list[Column] = []
     apart = False
     for column in records.columns:
@@ -215,7 +217,8 @@ def _drop_side_columns(records: Records, asked: set[str], unnamed: bool) -> Reco
             is_note = Kind.NUMBER not in kinds or (sparse and (apart or records.sheet is not None))
             if not is_note:
                 raise records.error(int(filled[0]), column, "read.no_heading")
-        if is_note or not len(filled):
+        may_go = across or _REMARKS.search(column.name) or parse_period(column.name, True)
+        if is_note or (may_go and not len(filled)):
             content = column.name or text_of(column.cells.item(int(filled[0])))
             reason = msg("read.is_side_note" if is_note else "read.is_empty_column")
             records.left_out.append(LeftOut(position(*column.offset), content, reason))

@@ -95,10 +95,13 @@ def section(
     rows = [(node.parent, node.item, node.local, node.overall) for node in nodes]
     tests = consistency_table(matrices)
     if has_experts:
-        tests = Table(
-            tests.columns
-            | {"expert": as_column([name or msg("ahp.together") for name in tests["expert"]])}
-        )
+        panels = [
+            msg("ahp.together") if matrix.experts else None
+            for matrix in matrices
+            for _ in matrix.opinions
+        ]
+        experts = [name or other for name, other in zip(tests["expert"], panels, strict=True)]
+        tests = Table(tests.columns | {"expert": as_column(experts)})
     results: list[Block] = [
         TableBlock(
             msg("ahp.weights"), Table.from_rows(("parent", "item", "local", "overall"), rows)
@@ -117,6 +120,8 @@ def section(
                 msg("ahp.agreement"), agreement_table(tree, others), msg("ahp.agreement_note")
             )
         )
+    # Where the experts share some matrices, agreement over all the leaves would be overstated.
+    if len(own) > 1 and all(len(m.experts) == len(own) for m in tree if len(m.items) > 1):
         findings.append(msg("ahp.panel", count=len(own), w=kendall_w(list(own.values()))))
     if alternatives.recipe:
         findings += ranking_findings(alternatives)

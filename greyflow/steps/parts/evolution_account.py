@@ -16,7 +16,7 @@ from greyflow.steps.parts.decision_table import Coded, Conditions
 Row = tuple[Any, ...]
 
 _FORMULAS = (
-    r"\mathrm{InA}_i = \frac{|A_i \cap A_{i+1}|}{|A_i|}, \quad \mathrm{InAV}_i = \frac{|V_i \cap V_{i+1}|}{|A_i|}",
+    r"\mathrm{InA}_i = \frac{\left|A_i \cap A_{i+1}\right|}{\left|A_i\right|}, \quad \mathrm{InAV}_i = \frac{\left|V_i \cap V_{i+1}\right|}{\left|A_i\right|}",
     r"\hat{y}_i = b_0 + b_1 i",
 )
 _COLUMNS = {
@@ -143,7 +143,14 @@ class Account:
             TableBlock(msg("evolution.forecast"), forecast),
             Figure(
                 msg("evolution.chart"),
-                Panels([self._panel(history.decision) for history in self.histories], share_y=True),
+                Panels(
+                    [
+                        self._panel(h.decision, name)
+                        for h in self.histories
+                        for name in ("InA", "InAV")
+                    ],
+                    share_y=True,
+                ),
             ),
             TableBlock(msg("evolution.lines"), shown["lines"]),
         ]
@@ -194,22 +201,18 @@ class Account:
             references=[msg("references.pawlak")],
         )
 
-    def _panel(self, decision: str) -> Lines:
+    def _panel(self, decision: str, degree: str) -> Lines:
         own = self.outputs["inheritance"].take(
             np.flatnonzero(self.outputs["inheritance"]["decision"] == decision)
         )
         row = self.outputs["forecast"]["decision"].tolist().index(decision)
-        lines = []
-        for colour, (column, name) in enumerate((("ina", "InA"), ("inav", "InAV"))):
-            predicted = np.r_[own[f"{column}_predicted"], self.outputs["forecast"][column][row]]
-            lines.append(Line(name, own["position"], own[column], colour=colour))
-            lines.append(
-                Line(
-                    msg(f"evolution.column_{column}_predicted"),
-                    np.arange(len(predicted)) + 1,
-                    predicted,
-                    "dashed",
-                    colour,
-                )
-            )
-        return Lines(lines, msg("evolution.column_position"), msg("evolution.axis"), title=decision)
+        column = degree.lower()
+        predicted = np.r_[own[f"{column}_predicted"], self.outputs["forecast"][column][row]]
+        lines = [
+            Line(msg("evolution.line_actual"), own["position"], own[column]),
+            Line(
+                msg("evolution.line_predicted"), np.arange(len(predicted)) + 1, predicted, "dashed"
+            ),
+        ]
+        title = msg("words.labelled", name=decision, text=degree)
+        return Lines(lines, msg("evolution.column_position"), msg("evolution.axis"), title=title)

@@ -30,7 +30,7 @@ _OBJECTIVE = (
 )
 _UPDATES = r"u_{it} \propto d_{it}^{-2/(m-1)}, \quad v_t = \frac{\sum_{i} u_{it}^{m} z_i}{\sum_{i} u_{it}^{m}}"
 _SCATTER = r"D_j = \sum_{i} \sum_{t} u_{it}^{m} (z_{ij} - v_{tj})^2"
-_SIMILARITY = r"r = 1 - \frac{1}{2} \left( \sum_{j} w_j |d_j| + \sum_{j} w_j |d_j - e| \right), \quad e = \sum_{j} w_j d_j"
+_SIMILARITY = r"r = 1 - \frac{1}{2} \left( \sum_{j} w_j \left|d_j\right| + \sum_{j} w_j \left|d_j - e\right| \right), \quad e = \sum_{j} w_j d_j"
 
 
 @dataclass(frozen=True)
@@ -132,6 +132,9 @@ class Account:
             Figure(
                 msg("fcm.convergence"),
                 Lines([history], msg("fcm.iteration"), msg("fcm.column_objective")),
+                msg("fcm.convergence_note")
+                if self.settings.adapt and self.settings.anchor
+                else None,
             ),
         ]
         if found.tried:

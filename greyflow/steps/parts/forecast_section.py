@@ -6,7 +6,7 @@ import numpy as np
 
 from greyflow.model.blocks import Block, Check, Figure, Formula, Paragraph, Section, TableBlock
 from greyflow.model.charts import Line, Lines, Panels
-from greyflow.model.messages import Message, Text, msg, sentences
+from greyflow.model.messages import Message, Text, msg, sentences, some_of
 from greyflow.model.table import Array, Table, as_column, factorise
 from greyflow.steps.parts.rankings import time_axis
 from greyflow.steps.parts.series import AllSeries
@@ -52,7 +52,9 @@ class Account:
                         msg(
                             f"forecast.{key}",
                             count=len(found),
-                            names=[self.series.name(k) for k in found[:8].tolist()],
+                            names=some_of(
+                                [self.series.name(k) for k in found[:8].tolist()], len(found)
+                            ),
                         ),
                     )
                 )
@@ -138,10 +140,8 @@ class Account:
         return Lines(lines, "", "", ticks, title=self.series.name(number))
 
 
-def _model(name: str) -> str:
-    return {"gm11": "GM(1,1)", "dgm11": "DGM(1,1)", "verhulst": "Verhulst", "linear": "a + bk"}[
-        name
-    ]
+def _model(name: str) -> Message:
+    return msg(f"forecast.model_{name}")
 
 
 def _named(table: Table) -> Table:

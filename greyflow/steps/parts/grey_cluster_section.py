@@ -14,7 +14,7 @@ from greyflow.model.blocks import (
     by_row,
 )
 from greyflow.model.charts import Bars, Line, Lines, Panels
-from greyflow.model.messages import Message, Text, msg, sentences
+from greyflow.model.messages import Message, Text, msg, sentences, some_of
 from greyflow.model.table import Array, Table
 from greyflow.steps.parts.rankings import in_period
 
@@ -30,7 +30,7 @@ def checks(table: Table, best: Array) -> list[Check]:
                 msg(
                     "grey_cluster.unclassed",
                     count=len(unclassed),
-                    names=table.labels(unclassed[:10]),
+                    names=some_of(table.labels(unclassed[:10]), len(unclassed)),
                 ),
             )
         ]

@@ -7,7 +7,7 @@ import numpy as np
 from greyflow.methods.ranks import rank_within
 from greyflow.model.blocks import Block, Check, Figure, TableBlock, by_row
 from greyflow.model.charts import Bars, Heatmap, Line, Lines
-from greyflow.model.messages import Message, Text, msg, sentences
+from greyflow.model.messages import Message, Text, msg, sentences, some_of
 from greyflow.model.ranking import Ranking, Recipe
 from greyflow.model.table import Array, Table, factorise
 
@@ -60,13 +60,21 @@ def group_scores(objects: Table, weights: Array, score: Callable[[Array], Array]
     return objects.keyed(columns)
 
 
+def spoken_name(table: Table, row: int) -> str:
+    """A bare number would not read as a name in a sentence: `run 7`, `#7`."""
+    name = str(table.names()[row])
+    return (
+        f"{table.id} {name}"
+        if table.id and name.isdecimal()
+        else name
+        if table.keys
+        else f"#{name}"
+    )
+
+
 def scored(ranking: Ranking, rows: Array) -> list[Message]:
-    names = ranking.names()
-    prefix = "" if ranking.keys else "#"
-    return [
-        msg("ranking.scored", name=f"{prefix}{names.item(row)}", score=ranking.scores.item(row))
-        for row in rows.tolist()
-    ]
+    pairs = ((spoken_name(ranking, row), ranking.scores.item(row)) for row in rows.tolist())
+    return [msg("ranking.scored", name=name, score=score) for name, score in pairs]
 
 
 def leading_rows(ranking: Ranking, count: int) -> Array:
@@ -91,17 +99,23 @@ def ranking_findings(
         return [in_period(ranking, msg("ranking.all_tied", score=latest.scores.item(0), **about))]
     if len(winners) > 1:
         opening = msg(
-            "ranking.tied", names=scored(latest, winners[:12]), tied=len(winners), **about
+            "ranking.tied",
+            names=some_of(scored(latest, winners[:10]), len(winners)),
+            tied=len(winners),
+            **about,
         )
     else:
         opening = msg(first_key, name=scored(latest, winners)[0], **about)
     parts: list[Text] = [in_period(ranking, opening)]
     following = leading_rows(latest, max(3, len(winners) + 1))[len(winners) :]
     last = np.flatnonzero(latest.ranks == latest.ranks.max())
-    if len(middle := following[latest.ranks[following] < latest.ranks.max()][:6]):
+    if len(middle := following[latest.ranks[following] < latest.ranks.max()]):
         has_tie = len(set(latest.ranks[middle].tolist())) < len(middle)
         parts.append(
-            msg("ranking.next_tied" if has_tie else "ranking.next", names=scored(latest, middle))
+            msg(
+                "ranking.next_tied" if has_tie else "ranking.next",
+                names=some_of(scored(latest, middle[:6]), len(middle)),
+            )
         )
     if len(latest) > 1:
         parts.append(

@@ -30,15 +30,15 @@ Rho = Annotated[float, Field(gt=0, le=1), AS_NUMBER]
 
 FORMULAS = {
     "deng": [
-        r"\xi_i(k) = \frac{\Delta_{\min} + \rho \Delta_{\max}}{\Delta_i(k) + \rho \Delta_{\max}}, \quad \Delta_i(k) = |x_0(k) - x_i(k)|",
+        r"\xi_i(k) = \frac{\Delta_{\min} + \rho \Delta_{\max}}{\Delta_i(k) + \rho \Delta_{\max}}, \quad \Delta_i(k) = \left|x_0(k) - x_i(k)\right|",
         r"r_i = \sum_{k} w_k \xi_i(k)",
     ],
     "absolute": [
-        r"\varepsilon_i = \frac{1 + |s_0| + |s_i|}{1 + |s_0| + |s_i| + |s_i - s_0|}",
+        r"\varepsilon_i = \frac{1 + \left|s_0\right| + \left|s_i\right|}{1 + \left|s_0\right| + \left|s_i\right| + \left|s_i - s_0\right|}",
         r"s = \sum_{k=2}^{n-1} z(k) + \frac{z(n)}{2}, \quad z(k) = x(k) - x(1)",
     ],
     "slope": [
-        r"r_i = \frac{1}{n-1} \sum_{k=1}^{n-1} \frac{1}{1 + |\delta x_0(k) / \sigma_0 - \delta x_i(k) / \sigma_i|}"
+        r"r_i = \frac{1}{n-1} \sum_{k=1}^{n-1} \frac{1}{1 + \left|\delta x_0(k) / \sigma_0 - \delta x_i(k) / \sigma_i\right|}"
     ],
     "b_type": [r"r_i = \frac{1}{1 + d_0 / n + d_1 / (n-1) + d_2 / (n-2)}"],
     "area": [

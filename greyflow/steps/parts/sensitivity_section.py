@@ -6,10 +6,10 @@ import numpy as np
 
 from greyflow.model.blocks import Block, Check, Figure, Paragraph, Section, TableBlock, by_row
 from greyflow.model.charts import Line, Lines, Ranges
-from greyflow.model.messages import Message, msg, sentences
+from greyflow.model.messages import Message, msg, sentences, some_of
 from greyflow.model.ranking import Ranking
 from greyflow.model.table import Table
-from greyflow.steps.parts.rankings import in_period, leading_rows
+from greyflow.steps.parts.rankings import in_period, leading_rows, spoken_name
 
 RHOS = tuple(step / 10 for step in range(1, 10))
 ROBUST_SHARE = 0.95
@@ -64,9 +64,12 @@ class Evidence:
 
 def _verdict(evidence: Evidence) -> Message:
     ranking, winners = evidence.ranking, evidence.winners
-    names = [str(ranking.names()[row]) for row in winners[:12]]
+    names = [spoken_name(ranking, row) for row in winners[:10]]
     if len(winners) > 1:
-        return in_period(ranking, msg("sensitivity.tied", method=ranking.method, names=names))
+        return in_period(
+            ranking,
+            msg("sensitivity.tied", method=ranking.method, names=some_of(names, len(winners))),
+        )
     key = "sensitivity.robust" if evidence.is_robust else "sensitivity.fragile"
     return in_period(ranking, msg(key, method=ranking.method, name=names[0]))
 

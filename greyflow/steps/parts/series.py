@@ -36,11 +36,9 @@ class AllSeries:
 
     def name(self, number: int) -> str:
         owner, column = divmod(number, len(self.columns))
-        return (
-            self.columns[column]
-            if self.objects is None
-            else f"{self.objects[owner]} {self.columns[column]}"
-        )
+        if self.objects is None:
+            return self.columns[column]
+        return str(self.objects[owner]) + f" {self.columns[column]}" * (len(self.columns) > 1)
 
 
 def gather(table: Table, columns: Sequence[str]) -> AllSeries:

@@ -124,9 +124,9 @@ def _resolve(ref: Ref[Any], kinds: Kinds) -> tuple[str, str]:
     name, output = ref.text, ""
     if name not in kinds and "." in name:
         name, _, output = name.rpartition(".")
+    if output.lower() in ("csv", "xlsx", "xls", "txt", "tsv", "ods"):
+        raise UserError(msg("flow.file_for_step", name=ref.text))
     if name not in kinds:
-        if output.lower() in ("csv", "xlsx", "xls", "txt", "tsv", "ods"):
-            raise UserError(msg("flow.file_for_step", name=ref.text))
         raise UserError(msg("flow.unknown_step", name=name, hint=suggest(name, kinds)))
     if (kind := kinds[name]) is None:
         return name, output

@@ -14,37 +14,10 @@ import numpy as np
 
 from greyflow.model.table import Array, as_column, factorise, label_of
 
-_DASHES = {
-    "-",
-    "--",
-    "---",
-    "—",
-    "——",
-    "–",
-    "―",
-    "−",
-    "/",
-    "\\",
-    "...",
-    "..",
-    "......",
-    "n/a",
-    "#n/a",
-}
-_BLANKS = _DASHES | {
-    ".",
-    "?",
-    "na",
-    "n.a.",
-    "n.a",
-    "nan",
-    "null",
-    "none",
-    "缺失",
-    "缺",
-    "暂无",
-    "无数据",
-}
+_DASHES = {"-", "--", "---", "—", "——", "–", "―", "−", "/", "\\", "..", "...", "......"}
+_DASHES |= {"n/a", "#n/a"}
+_BLANKS = _DASHES | {".", "?", "na", "n.a.", "n.a", "nan", "null", "none"}
+_BLANKS |= {"缺失", "缺", "暂无", "无数据"}
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200e\u200f\u2060\ufeff"))
 _CJK_GAP = re.compile(r"(?<=[\u4e00-\u9fff])[ \u3000\xa0]+(?=[\u4e00-\u9fff])")
 

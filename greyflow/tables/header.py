@@ -67,7 +67,8 @@ def _is_complete(row: list[str], rows: list[list[str]]) -> bool:
 
 def _is_units(row: list[str], above: list[str]) -> bool:
     texts = [text for text in row if kind_of(text) is Kind.TEXT]
-    if not texts or _says_nothing(row):
+    heads_periods = any(re.fullmatch(r"(19|20)\d\d", text) for text in row)
+    if not texts or heads_periods or _says_nothing(row):
         return False
     if UNIT_LABEL.fullmatch(narrow(texts[0])):
         return True

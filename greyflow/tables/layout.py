@@ -158,8 +158,14 @@ class _Finder:
             if not (
                 self._is_preamble(row) or (narrower and (len(row) <= 2 or not self._is_data(row)))
             ):
-                return row
+                return self._cornerless_above(row) or row
         return self.full[0]
+
+    def _cornerless_above(self, row: _Row) -> _Row | None:
+        """The header of two columns, whose one name is too little to make a full row."""
+        above = next((other for other in self.rows if other.number == row.number - 1), None)
+        fits = above is not None and set(above.kinds) == set(row.kinds) - {self.left}
+        return above if fits and self._is_data(row) and not self._is_series(row) else None
 
     def _heads(self, row: _Row) -> bool:
         """Whether a row that follows a header is more header, by what stands over the numbers."""

@@ -166,7 +166,8 @@ def _drop_totals(
     records: Records, key_names: Sequence[str | None], asked: Sequence[str], doubts: list[Message]
 ) -> Records:
     named = [column for column in records.columns if column.name in key_names]
-    labels = [c for c in (*named, *records.columns[:2]) if c.cells.dtype == object]
+    leading = (*records.columns[:2], *reshape.label_columns(records.columns[:4]))
+    labels = [c for c in (*named, *leading) if c.cells.dtype == object]
     labels = list({column.name: column for column in labels}.values())
     rows = totals.labelled_as_totals([column.cells for column in labels])
     if not len(rows):

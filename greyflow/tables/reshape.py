@@ -16,12 +16,12 @@ from greyflow.tables.records import Column, LeftOut, Records, position
 from greyflow.tables.roles import is_bookkeeping
 
 
-def label_columns(records: Records) -> list[Column]:
+def label_columns(columns: list[Column]) -> list[Column]:
     """The columns before the numbers start. The first is always one."""
     count = 1
-    while count < len(records.columns) and _is_label(records.columns[count]):
+    while count < len(columns) and _is_label(columns[count]):
         count += 1
-    return records.columns[:count]
+    return columns[:count]
 
 
 def _is_label(column: Column) -> bool:
@@ -31,7 +31,7 @@ def _is_label(column: Column) -> bool:
 
 
 def transpose(records: Records, id_name: str | None, time_name: str | None) -> Records:
-    labels = label_columns(records)
+    labels = label_columns(records.columns)
     body = records.columns[len(labels) :]
     if not body:
         raise UserError(msg("read.nothing_to_transpose", file=records.file), option="transpose")

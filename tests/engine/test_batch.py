@@ -22,8 +22,8 @@ def many(project):
 
 
 def written(folder):
-    found = {path.relative_to(folder): path.read_bytes() for path in Path(folder).rglob("*.*")}
-    return {path: content for path, content in found.items() if path.name != "run.json"}
+    paths = (path for path in Path(folder).rglob("*") if path.is_file() and path.name != "run.json")
+    return {path.relative_to(folder): path.read_bytes() for path in paths}
 
 
 def times_run(folder, step):

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import openpyxl
+import pytest
 
 from greyflow.cli import dispatch
 
@@ -34,6 +35,12 @@ class Finished:
     status: int
     out: str
     err: str
+
+
+def require(found, what):
+    """Skips a test on a machine that lacks something, except in CI."""
+    if not found:
+        (pytest.fail if os.environ.get("GREYFLOW_TEST_ALL") else pytest.skip)(f"needs {what}")
 
 
 def column(rows, name):

@@ -57,7 +57,7 @@ def all_reducts(
     progress: Callable[[int, int], None] | None = None,
 ) -> Reducts:
     search = _Search(table, work_limit, progress)
-    search.found.add(one_reduct(table))
+    search.start_from(one_reduct(table))
     complete = search.run(most)
     return Reducts(sorted(search.found, key=lambda reduct: (len(reduct), reduct))[:most], complete)
 
@@ -80,6 +80,13 @@ class _Search:
         self.work = 0
         self.sets: list[int] = []
         self.holding = [0] * table.width  # for each attribute, the sets that hold it
+
+    def start_from(self, reduct: Reduct) -> None:
+        """The pairs that need each attribute of a reduct give some of the smallest sets."""
+        self.found.add(reduct)
+        for attribute in reduct:
+            if self.work < self.limit // 4:
+                self._is_enough(tuple(j for j in reduct if j != attribute))
 
     def run(self, most: int) -> bool:
         """A pass may prune on too little knowledge, so passes go on until one learns nothing."""

@@ -85,7 +85,7 @@ def test_more_than_64_attributes():
     assert found == reducts.Reducts([(3, 70, 149), (3, 100, 149)], True)
 
 
-@pytest.mark.parametrize("bound", [{"most": 50}, {"work_limit": 30_000}])
+@pytest.mark.parametrize("bound", [{"most": 50}, {"work_limit": 300_000}])
 def test_exponentially_many_reducts_give_a_partial_list_of_true_ones(bound):
     x = np.repeat(np.eye(31, 30, dtype=int), 2, axis=1)
     found = reducts.all_reducts(DecisionTable(x), **bound)

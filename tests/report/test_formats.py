@@ -143,4 +143,4 @@ def test_a_template_is_sandboxed_and_its_mistakes_have_a_line(sites, line):
 
 def test_ties_are_stated_as_ties(sites):
     sites.write("data.csv", "site,depth,price\na,1,1\nb,2,2\nc,1,2\n")
-    assert re.search(r"a \(0.6667\) and b \(0.6667\).* tie", sites.cli("run", "flow.yaml").out)
+    assert "tie for first: a (0.6667) and b (0.6667)" in sites.cli("run", "flow.yaml").out

@@ -1,0 +1,1 @@
+"""greyflow beside its peers. See docs/benchmarks.md."""

@@ -14,14 +14,19 @@ from benchmarks.job import Job, Work
 
 
 def command(line: str, *, cold: bool = False) -> Work:
-    """A `cold` one starts each time with no cache and no results."""
+    """Its work gives the resources used. A `cold` one starts each time with no cache and no results."""
     program, *arguments = line.split()
 
-    def work() -> None:
+    def work() -> Any:
         for folder in (".greyflow", ".snakemake", "out") if cold else ():
             shutil.rmtree(folder, ignore_errors=True)
-        path = Path(sys.executable).with_name(program)
-        subprocess.run([path, *arguments], check=True, capture_output=True)
+        with open("log.txt", "wb") as log:
+            path = Path(sys.executable).with_name(program)
+            child = subprocess.Popen([path, *arguments], stdout=log, stderr=log)
+            _, child.returncode, usage = os.wait4(child.pid, 0)
+        if child.returncode:
+            raise RuntimeError(Path("log.txt").read_text())
+        return usage
 
     return work
 

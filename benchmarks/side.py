@@ -10,15 +10,16 @@ import time
 COMPARED = 5000
 
 
-def peak_megabytes(who: int) -> float:
-    return resource.getrusage(who).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+def peak_megabytes(usage: resource.struct_rusage | None = None) -> float:
+    usage = usage or resource.getrusage(resource.RUSAGE_SELF)
+    return usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
 
 
 def main(module: str, name: str, side: str, folder: str) -> None:
     job = getattr(importlib.import_module(module), name)()
     os.chdir(folder)
     work = getattr(job, side)()
-    before, result = peak_megabytes(resource.RUSAGE_SELF), None
+    before, result = peak_megabytes(), None
     if work is None:
         return
     print("ready", flush=True)
@@ -27,10 +28,7 @@ def main(module: str, name: str, side: str, folder: str) -> None:
         start = time.perf_counter()
         result = work()
         print(time.perf_counter() - start, flush=True)
-    if job.is_whole_process:
-        memory = peak_megabytes(resource.RUSAGE_CHILDREN)
-    else:
-        memory = peak_megabytes(resource.RUSAGE_SELF) - before
+    memory = peak_megabytes(result) if job.is_whole_process else peak_megabytes() - before
     # Imported last, since a child process starts out as large as its parent.
     import numpy as np
 

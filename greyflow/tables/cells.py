@@ -34,6 +34,7 @@ _PARTS = re.compile(
     r" ?(?P<unit>[^\d\s()\-][^()]*?)?(?P<close>\)|-)?"
 )
 _PLAIN_TEXT = re.compile(r"[^0-9.eE+\- \n]")
+_PLAIN_NUMBER = re.compile(r"-?[0-9]{1,30}(\.[0-9]+)?")
 _SCALES = {"%": -2, "‰": -3}
 
 
@@ -97,6 +98,8 @@ def parse_typed(text: str, decimal: str) -> tuple[float, str] | None:
 def kind_of(cell: Any) -> Kind:
     if isinstance(cell, int | float) and not isinstance(cell, bool):
         return Kind.NUMBER if cell == cell else Kind.EMPTY
+    if type(cell) is str and _PLAIN_NUMBER.fullmatch(cell):
+        return Kind.NUMBER
     text = narrow(cell)
     if not text or text.lower() in _BLANKS:
         return Kind.BLANK_MARK if text else Kind.EMPTY
@@ -108,7 +111,9 @@ def decimal_votes(cells: Iterable[Any]) -> tuple[int, int, list[str]]:
     point = comma = 0
     unsure = []
     for text in (narrow(cell) for cell in cells if isinstance(cell, str)):
-        if "," in text or "." in text:
+        if (plain := _PLAIN_NUMBER.fullmatch(text)) and len(plain[1] or "") != 4:
+            point += bool(plain[1])
+        elif "," in text or "." in text:
             as_point, as_comma = parse_typed(text, "."), parse_typed(text, ",")
             point += bool(as_point and not as_comma)
             comma += bool(as_comma and not as_point)
@@ -194,7 +199,9 @@ def _already_tidy(cells: list[Any]) -> bool:
         joined = "\n".join(["", *cells, ""])
     except TypeError:
         return False
-    if any(gap in joined for gap in ("\n\n", "\n ", " \n", "\t", "\r")):
+    letters = np.frombuffer(joined.encode("utf-8", "replace"), np.uint8)
+    ends = np.flatnonzero(letters == ord("\n"))
+    if min(letters[ends[1:] - 1].min(initial=255), letters[ends[:-1] + 1].min(initial=255)) <= 32:
         return False
     return joined.isascii() or (_tidy(joined) == joined[1:-1] and "\u3000" not in joined)
 

@@ -6,9 +6,9 @@ import functools
 import io
 import itertools
 import re
-import warnings
 from collections.abc import Collection
-from typing import Any
+
+import numpy as np
 
 from greyflow.model.errors import UserError
 from greyflow.model.messages import msg
@@ -33,7 +33,7 @@ def read_delimited(
         delimiter = delimiter or hint[1].decode()
     head = _lines(content, HEAD_ROWS + 1)
     delimiter = delimiter or _delimiter(head[:_SAMPLE_LINES])
-    count = content.count(b"\n")
+    count = _line_ends(content)
     widths = sorted(line.count(delimiter) + 1 for line in head) or [0]
     refuse_size(file, count, 1 if delimiter == " " else widths[len(widths) // 2])
     grid = Grid(file, None, [], area.top, area.left, delimiter)
@@ -69,6 +69,13 @@ def _as_utf8(content: bytes, file: str, encoding: str) -> bytes:
     if re.match(rb"\s*<(!doctype|html|table|\?xml|meta|head)", content[:200], re.IGNORECASE):
         raise UserError(msg("read.web_page", file=file))
     return content if b"\n" in content else content.replace(b"\r", b"\n")
+
+
+def _line_ends(content: bytes) -> int:
+    """Several times faster than `bytes.count`."""
+    letters, size = np.frombuffer(content, np.uint8), 200_000
+    parts = (letters[start : start + size] for start in range(0, len(letters), size))
+    return sum(int(np.count_nonzero(part == ord("\n"))) for part in parts)
 
 
 def _first_lines(content: bytes, count: int) -> int:
@@ -145,31 +152,7 @@ def _read_bulk(
     content: bytes, file: str, delimiter: str,
     above: int, below: int, width: int, texts: Collection[int], decimal: str,
 ) -> list[Array]:  # fmt: skip
-    import pandas as pd
+    from greyflow.tables.bulk import read_columns
 
-    blanks: Any = {column: [""] for column in range(width) if column not in texts}
-    body = content[: _last_lines(content, below)]
-    try:
-        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-            frame = pd.read_csv(
-                io.BytesIO(
-                    body if delimiter.isascii() else body.replace(delimiter.encode(), b"\x1f")
-                ),
-                sep=delimiter if delimiter.isascii() else "\x1f",
-                header=None,
-                names=range(width),
-                index_col=False,
-                skiprows=above,
-                skipinitialspace=True,
-                skip_blank_lines=False,
-                dtype=dict.fromkeys(texts, object),
-                keep_default_na=False,
-                na_values=blanks,
-                decimal=decimal,
-            )
-    except pd.errors.ParserError as error:
-        line = re.search(r"(line|row) (\d+)", str(error))
-        key = "read.long_line" if "fields" in str(error) else "read.open_quote"
-        number = int(line[2]) + (line[1] == "row") if line else 0
-        raise UserError(msg(key, file=file, line=number)) from None
-    return [frame[column].to_numpy() for column in frame]
+    end = _last_lines(content, below)
+    return read_columns(content, end, file, delimiter, above, width, texts, decimal)

@@ -128,7 +128,9 @@ def is_a_log(periods: Array, others: list[Column]) -> bool:
 
 def refuse_repeats(records: Records, columns: list[Column], keys: list[Array]) -> None:
     if len(keys) == 1:
-        if len(set(keys[0].tolist())) == len(records):
+        # Distinct hashes settle it, and sorting them is quicker than filling a set.
+        hashes = np.sort(np.fromiter(map(hash, keys[0].tolist()), np.int64, len(records)))
+        if (hashes[1:] != hashes[:-1]).all():
             return
         codes = factorise(keys[0])[0]
     else:

@@ -25,7 +25,8 @@ def labelled_as_totals(labels: Sequence[Array]) -> Array:
             joined = "\n".join(cells).lower()
         except TypeError:
             joined = "\n".join(cell for cell in cells if isinstance(cell, str)).lower()
-        if any(hint in joined for hint in _HINTS):
+        # One letter is found many times faster than a word.
+        if any(all(part in joined for part in (*hint, hint)) for hint in _HINTS):
             found = {
                 cell
                 for cell in set(cells)

@@ -11,7 +11,7 @@ import xlwt
 from harness import column
 
 from greyflow.model.errors import UserError
-from greyflow.tables import delimited
+from greyflow.tables import bulk, delimited
 from greyflow.tables.reading import read_table
 from greyflow.tables.request import Request
 from greyflow.tables.source import Source
@@ -100,7 +100,7 @@ LONG = [f"{n:06},{n * 0.1 + 1e-9!r},{n % 7},{'yes' if n % 3 else 'no'}" for n in
 
 @pytest.mark.parametrize(
     "middle",
-    ["x,1,2,no", "x,—,2,no", 'x,"1,234.5",2,no', "x,2..0,2,no", "x,inf,2,no", ",,,", "", "000005,1,2,no", "x,1", "东,1,2,是", "k,a,b,c"],
+    ["x,1,2,no", "x,—,2,no", 'x,"1,234.5",2,no', "x,2..0,2,no", "x,inf,2,no", ",,,", "", "000005,1,2,no", "x,1", "东,1,2,是", "k,a,b,c", '"x\ny",1,2,no', "x,True,2,no"],
 )  # fmt: skip
 @pytest.mark.parametrize("european", [False, True])
 def test_the_fast_parser_agrees_with_the_plain_one(monkeypatch, middle, european):
@@ -110,8 +110,21 @@ def test_the_fast_parser_agrees_with_the_plain_one(monkeypatch, middle, european
     content = text.encode("gb18030")
     plain = outcome(content, Request(id="k"))
     monkeypatch.setattr(delimited, "BULK_FROM_BYTES", 0)
+    monkeypatch.setattr(bulk, "PIECE_BYTES", text.index("000999") + 2)
     assert Source(content, "f.csv").grid().bulk
     assert outcome(content, Request(id="k")) == plain
+
+
+@pytest.mark.parametrize("piece", [20_000, 10**6])
+def test_the_fast_parser_keeps_every_digit_and_drops_no_field(monkeypatch, piece):
+    monkeypatch.setattr(delimited, "BULK_FROM_BYTES", 0)
+    monkeypatch.setattr(bulk, "PIECE_BYTES", piece)
+    values = np.random.default_rng(0).lognormal(0, 9, 3000).tolist()
+    lines = ["k,x", *(f"r{n},{value!r}" for n, value in enumerate(values))]
+    assert outcome("\n".join(lines).encode(), Request())[0]["x"] == repr(values)
+    starts_a_piece = "\n".join(lines)[:20_000].count("\n") + 1
+    lines[starts_a_piece] += ",7"
+    assert f"line {starts_a_piece + 1}" in outcome("\n".join(lines).encode(), Request())
 
 
 def test_chinese_far_into_a_long_file(project):

@@ -1,16 +1,21 @@
 """The `greyflow` command."""
 
+import gc
 import sys
 
 INTERRUPTED = 130
 
 
 def main() -> None:
+    # At its usual pace the collector takes a fifth of a short run, mostly on libraries' own objects.
+    gc.set_threshold(100_000)
     try:
-        sys.exit(dispatch(sys.argv[1:]))
+        status = dispatch(sys.argv[1:])
     except KeyboardInterrupt:
         print("\nStopped. Finished steps are cached.", file=sys.stderr)
-        sys.exit(INTERRUPTED)
+        status = INTERRUPTED
+    gc.freeze()
+    sys.exit(status)
 
 
 def dispatch(arguments: list[str]) -> int:

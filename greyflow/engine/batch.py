@@ -24,7 +24,7 @@ from greyflow.flow.parameters import bind, python_value
 from greyflow.model.errors import FlowError, GreyflowError, Problem
 from greyflow.model.messages import msg
 from greyflow.model.options import Ref
-from greyflow.system.files import digest
+from greyflow.system.files import digest, identities
 
 MAX_RUNS = 100_000
 _TRIM_EVERY = 50
@@ -55,7 +55,7 @@ def plan_batch(
     if max(1, len(datasets)) * math.prod(map(len, sweeps.values())) > MAX_RUNS:
         raise FlowError([Problem(msg("run.too_many_runs", limit=MAX_RUNS))], document.language)
     sources: Sequence[Path | None] = datasets if datasets else (None,)
-    runs, protected = [], list(datasets)
+    runs, protected = [], identities(datasets)
     taken: set[str] = set()
     for data, values in itertools.product(sources, itertools.product(*sweeps.values())):
         params = dict(zip(sweeps, values, strict=True))

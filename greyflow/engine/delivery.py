@@ -17,7 +17,7 @@ from greyflow.flow.document import built_in_flows
 from greyflow.flow.nodes import Node
 from greyflow.model.errors import GreyflowError, Problem, UserError
 from greyflow.model.messages import msg, render
-from greyflow.system.files import file_sha256, sha256, write_atomically
+from greyflow.system.files import Identity, file_sha256, identities, sha256, write_atomically
 
 _EDITABLE = (".docx", ".xlsx", ".md")
 
@@ -34,7 +34,7 @@ class Delivery:
     folder: Path
     data: Path | None = None
     gather: bool = False
-    protected: list[Path] = field(default_factory=list)
+    protected: frozenset[Identity] = frozenset()
     written: dict[Path, str] = field(default_factory=dict)
     kept: list[Path] = field(default_factory=list)
 
@@ -116,12 +116,11 @@ class Delivery:
         return self.folder / name
 
     def _refuse_input(self, path: Path) -> None:
-        if os.path.exists(path):
-            sources = [source.path for source in self.plan.flow.document.sources]
-            read = [file.path for step in self.plan.steps.values() for file in step.reads]
-            for source in filter(os.path.exists, [*sources, *read, *self.protected]):
-                if os.path.samefile(source, path):
-                    raise UserError(msg("run.overwrites_input", file=str(path)))
+        sources = [source.path for source in self.plan.flow.document.sources]
+        read = [file.path for step in self.plan.steps.values() for file in step.reads]
+        for target in identities([path]):
+            if target in self.protected or target in identities([*sources, *read]):
+                raise UserError(msg("run.overwrites_input", file=str(path)))
 
     def _write(self, path: Path, content: bytes) -> None:
         self._refuse_input(path)

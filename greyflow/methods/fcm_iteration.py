@@ -7,7 +7,7 @@ import numpy as np
 
 from greyflow.methods.arrays import Array, column_means, ratio, slices
 
-_BLOCK_CELLS = 60_000
+_BLOCK_CELLS = 240_000
 # A matrix product gives a distance this small, beside the squares it came from, too few digits.
 _CANCELLED = 1e-7
 

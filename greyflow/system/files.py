@@ -9,6 +9,7 @@ from pathlib import Path
 import xxhash
 
 Buffer = bytes | memoryview
+Identity = tuple[int, int | str]
 TEMPORARY_SUFFIX = ".greyflow-tmp"
 
 
@@ -31,6 +32,17 @@ def file_sha256(path: Path | str) -> str | None:
             return hashlib.file_digest(stream, "sha256").hexdigest()
     except OSError:
         return None
+
+
+def identities(paths: Iterable[Path]) -> frozenset[Identity]:
+    """What tells the files that exist apart, by whatever name or link they are reached."""
+    found: set[Identity] = set()
+    for path in paths:
+        with contextlib.suppress(OSError):
+            status = path.stat()
+            # Some network drives number no file.
+            found.add((status.st_dev, status.st_ino or os.path.normcase(path.resolve())))
+    return frozenset(found)
 
 
 def write_atomically(path: Path, parts: Iterable[Buffer]) -> None:

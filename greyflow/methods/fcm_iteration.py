@@ -7,7 +7,7 @@ import numpy as np
 
 from greyflow.methods.arrays import Array, column_means, ratio, slices
 
-_BLOCK_CELLS = 240_000
+_BLOCK_CELLS = 160_000
 # A matrix product gives a distance this small, beside the squares it came from, too few digits.
 _CANCELLED = 1e-7
 
@@ -38,17 +38,20 @@ class Points:
 
     def _passes(
         self, centres: Array, weights: Array, m: float, squares: bool
-    ) -> Iterator[tuple[Array, Array | None, Array, Array]]:
-        """For each block: itself, its squares, its memberships, and each point's share of J."""
+    ) -> Iterator[tuple[Array, Array, Array, Array]]:
+        """For each block: itself, its `squares`, its memberships, and each point's share of J."""
         w2 = weights**2
         lengths = centres**2 @ w2
         product = np.column_stack([-2 * centres * w2, np.ones(len(centres)), lengths])
         stale = self._measured_with is None or not np.array_equal(self._measured_with, weights)
+        # Reused, since the system hands out arrays of this size page by page.
+        room = np.empty((len(centres) + len(weights)) * self.blocks[0].shape[1])
         for block in self.blocks:
-            squared = np.square(block[:-2]) if squares or stale else None
-            if squared is not None:
-                np.matmul(w2, squared, out=block[-2])
-            distances = product @ block
+            scratch = room[: (len(centres) + len(weights)) * block.shape[1]].reshape(-1, block.shape[1])
+            distances, squared = scratch[: len(centres)], scratch[len(centres) :]
+            if squares or stale:
+                np.matmul(w2, np.square(block[:-2], out=squared), out=block[-2])
+            np.matmul(product, block, out=distances)
             nearest = distances.min(axis=0)
             if nearest.min() <= _CANCELLED * lengths.max():
                 _measure_directly(
@@ -65,7 +68,7 @@ class Points:
     def memberships(self, centres: Array, weights: Array, m: float) -> tuple[Array, float]:
         """With a row for each point, and the J that they give."""
         passes = [
-            (u, cost.sum())
+            (u.copy(), cost.sum())
             for _, _, u, cost in self._passes(centres - self.mean, weights, m, False)
         ]
         return np.hstack([u for u, _ in passes]).T, float(sum(cost for _, cost in passes))
@@ -80,7 +83,7 @@ class Points:
             u = np.square(u, out=u) if m == 2 else np.power(u, m, out=u)
             sums += u @ block.T
             objective += cost.sum()
-            if adapt and squared is not None:
+            if adapt:
                 squares += squared @ u.sum(axis=0)
         first, mass = sums[:, :-2], sums[:, -1:]
         scatter = squares + (v * (v * mass - 2 * first)).sum(axis=0)

@@ -73,7 +73,7 @@ def closing_lines(outcome: Outcome, delivery: Delivery) -> list[Line]:
     plan = delivery.plan
     language = plan.flow.language
     lines: list[Line] = []
-    if outcome.findings:
+    if outcome.findings and not outcome.problems:
         lines.append(
             ("heading", "\n" + (plan.flow.title or render(msg("report.conclusions"), language)))
         )

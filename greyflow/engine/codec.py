@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from greyflow.model import blocks, charts, indicator, messages, origin, ranking, result, weights
-from greyflow.model.table import Array
+from greyflow.model.table import Array, repeated_objects
 from greyflow.system.files import Buffer, digest
 
 _CLASSES: dict[str, Any] = {
@@ -18,7 +18,7 @@ _CLASSES: dict[str, Any] = {
     if isinstance(value, type) and dataclasses.is_dataclass(value)
 }
 _PLAIN = {str, int, float, bool, type(None)}
-_JOINED, _JSON = "text", "json"
+_JOINED, _JSON, _CODED = "text", "json", "codes"
 
 
 class Codec:
@@ -70,6 +70,12 @@ class Codec:
     def _content(self, array: Array) -> tuple[str, Buffer]:
         if array.dtype.kind in "biuf":
             return array.dtype.str, np.ascontiguousarray(array).reshape(-1).view("u1").data
+        if repeated := repeated_objects(array.ravel()):
+            texts = [self.dumps(cell, {}) for cell in repeated[1].tolist()]
+            # Equal objects get one code, so that equal columns have one hash.
+            code_of = {text: code for code, text in enumerate(dict.fromkeys(texts))}
+            codes = np.array([code_of[text] for text in texts], np.min_scalar_type(len(code_of)))
+            return _CODED, b"[%s]\n%s" % (b",".join(code_of), codes[repeated[0]].tobytes())
         cells = array.ravel().tolist()
         try:
             joined = "\0".join(cells)
@@ -93,16 +99,20 @@ class Codec:
         name = f"{tagged['at']}{tagged['form']}{tagged['shape']}"
         if name not in self._arrays:
             content = fetch(tagged["at"])
-            if tagged["form"] in (_JOINED, _JSON):
-                joined = tagged["form"] == _JOINED
-                cells = (
-                    str(content, "utf-8", "surrogatepass").split("\0")
-                    if joined
-                    else self.loads(content, fetch)
-                )
-                array = np.fromiter(cells, dtype=object, count=len(cells))
-            else:
-                array = np.frombuffer(content, dtype=tagged["form"])
+            array = self._cells(tagged["form"], content, fetch)
             self._arrays[name] = array = array.reshape(tagged["shape"])
             self._packed[id(array)] = array, {"$": "array", **tagged}, content
         return self._arrays[name]
+
+    def _cells(self, form: str, content: Buffer, fetch: Callable[[str], Buffer]) -> Array:
+        if form == _CODED:
+            listed, _, codes = bytes(content).partition(b"\n")
+            objects = self._cells(_JSON, listed, fetch)
+            return np.asarray(objects[np.frombuffer(codes, np.min_scalar_type(len(objects)))])
+        if form == _JOINED:
+            cells = str(content, "utf-8", "surrogatepass").split("\0")
+        elif form == _JSON:
+            cells = self.loads(content, fetch)
+        else:
+            return np.frombuffer(content, dtype=form)
+        return np.fromiter(cells, dtype=object, count=len(cells))

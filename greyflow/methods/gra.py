@@ -186,10 +186,21 @@ def degree_matrix(
     theta: float = 0.5,
     times: ArrayLike | None = None,
 ) -> Array:
-    """The degree between every two series. Unit extrema make it symmetric."""
-    x = np.ascontiguousarray(as_matrix(series))
+    """The degree between every two series. Unit extrema make it symmetric.
+
+    With three axes, each series has several runs, and the degree is their mean.
+    """
+    x = np.ascontiguousarray(series, dtype=float)
+    x = x.reshape(len(x), -1, x.shape[-1])
     matrix = np.ones((len(x), len(x)))
     for i in range(len(x) - 1):
-        found = relate(degree, x[i + 1 :], x[i], rho=rho, theta=theta, extrema="unit", times=times)
-        matrix[i, i + 1 :] = matrix[i + 1 :, i] = found.degrees
+        pairs = paired_runs(x[i + 1 :], x[i])
+        found = relate(degree, *pairs, rho=rho, theta=theta, extrema="unit", times=times)
+        matrix[i, i + 1 :] = matrix[i + 1 :, i] = found.degrees.reshape(-1, x.shape[1]).mean(axis=1)
     return matrix
+
+
+def paired_runs(series: Array, reference: Array) -> tuple[Array, Array]:
+    """Every run of every series as a row, and the reference's run for each."""
+    rows = series.reshape(-1, series.shape[-1])
+    return rows, reference[0] if len(reference) == 1 else np.tile(reference, (len(series), 1))

@@ -30,14 +30,29 @@ def as_column(values: Array | Sequence[Any]) -> Array:
     return column
 
 
+def repeated_objects(column: Array) -> tuple[Array, Array] | None:
+    """Codes and the objects as they first appear, if a long column is a few objects over and over.
+
+    Labels usually are, and comparing their addresses is many times faster than hashing them.
+    """
+    if len(column) < 5000 or len(set(map(id, column[:: len(column) // 500].tolist()))) > 200:
+        return None
+    addresses = np.frombuffer(column.tobytes(), np.intp)
+    distinct = np.unique(addresses)
+    codes, first = np.searchsorted(distinct, addresses), np.full(len(distinct), len(column))
+    np.minimum.at(first, codes, np.arange(len(column)))
+    return np.argsort(np.argsort(first))[codes], column[np.sort(first)]
+
+
 def factorise(column: Array) -> tuple[Array, list[Any]]:
     """A code for each cell, and the distinct values: numbers ascending, text as it first appears."""
     if column.dtype != object:
         values = np.unique(column)
         return np.searchsorted(values, column), values.tolist()
-    cells = column.tolist()
+    rows, objects = repeated_objects(column) or (slice(None), column)
+    cells = objects.tolist()
     codes = {cell: code for code, cell in enumerate(dict.fromkeys(cells))}
-    return np.fromiter(map(codes.__getitem__, cells), np.intp, len(cells)), list(codes)
+    return np.fromiter(map(codes.__getitem__, cells), np.intp, len(cells))[rows], list(codes)
 
 
 def group_rows(codes: Array) -> list[Array]:

@@ -1,7 +1,7 @@
 from typing import ClassVar
 
 from greyflow.methods import weighting
-from greyflow.model.blocks import Formula, Paragraph, Section, TableBlock
+from greyflow.model.blocks import Check, Formula, Paragraph, Section, TableBlock
 from greyflow.model.errors import UserError
 from greyflow.model.messages import msg
 from greyflow.model.options import Ref
@@ -51,7 +51,10 @@ class Entropy(Step):
             results=[TableBlock(msg("weights.entropy_table"), details), weights_figure(weights)],
             references=[msg("references.shannon")],
         )
-        return Result({"weights": weights}, section)
+        # Turning a cost round changes its entropy.
+        untold = [i.name for i in table.indicators if not i.direction and table.scaling != "none"]
+        checks = [Check(False, msg("weights.entropy_untold", names=untold))] if untold else []
+        return Result({"weights": weights}, section, checks)
 
     def preview(self, context: Context) -> Result:
         require_scaled(context.get(self.data))

@@ -149,12 +149,11 @@ class Gra(Step):
 
         if self.degree == "deng" or not found.column:
             return relate(found.series, found.reference)
-        curves = relating.curves(table, self.degree)
         degrees = [
-            relate(found.series[:, rows], found.reference[rows], times).degrees
-            for rows, times in curves
+            relate(*gra.paired_runs(found.series[:, rows], found.reference[rows]), times).degrees.reshape(-1, len(rows))
+            for rows, times in relating.curves(table, self.degree)
         ]
-        return gra.Relation(np.mean(degrees, axis=0))
+        return gra.Relation(np.hstack(degrees).mean(axis=1))
 
     def _about_reference(self, found: Comparison) -> Message:
         if isinstance(self.reference, str):

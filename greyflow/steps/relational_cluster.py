@@ -110,12 +110,12 @@ class RelationalCluster(Step):
             table = scale(table, "minmax")
         if degree == "deng":
             return gra.degree_matrix(degree, table.matrix().T, rho=self.rho)
-        matrix, curves = table.matrix(), relating.curves(table, degree)
-        matrices = [
-            gra.degree_matrix(degree, matrix[rows].T, rho=self.rho, times=times)
+        series, curves = table.matrix().T, list(relating.curves(table, degree))
+        totals = (
+            len(rows) * gra.degree_matrix(degree, series[:, rows], rho=self.rho, times=times)
             for rows, times in curves
-        ]
-        return np.asarray(np.mean(matrices, axis=0))
+        )
+        return np.asarray(sum(totals) / sum(len(rows) for rows, _ in curves))
 
     def _reduced(self, table: Table, members: dict[str, list[str]]) -> Table:
         reduced = table.without([name for name in table.indicator_names if name not in members])

@@ -102,7 +102,7 @@ def test_a_result_survives_the_cache_and_another_format_is_a_miss(monkeypatch):
         "id": as_column(["a", "灰\0", None]), "x": np.array([0.1, np.nan, -0.0]),
         "lists": as_column([["p"], [], ["q", "$"]]), "$": np.array([True, False, True]),
     }, "id")  # fmt: skip
-    large = Table.of(x=np.arange(50_000.0), name=[f"n{k}" for k in range(50_000)])
+    large = Table.of(x=np.arange(50_000.0), name=[f"n{k}" for k in range(50_000)], label=["a\n", None, msg("words.yes"), ["b"], "c"] * 10_000)
     check = Check(False, msg("words.choices", names=("a", 1.5)))
     store = Store()
     saved = cache.Cache(store).save("k", Result({"t": table, "large": large}, checks=[check], files={"f": b"\n\0"}))

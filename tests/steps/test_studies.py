@@ -5,6 +5,8 @@ import openpyxl
 import pytest
 from harness import SITE_DEGREES, SITES, column
 
+from greyflow.methods import gra
+
 LOADED = "data: {use: load, path: data.csv, id: site, cost: [price]}\n"
 SCALED = LOADED + "z: {use: normalise, data: data}\n"
 RANKED = SCALED + "r: {use: gra, data: z}\n"
@@ -227,3 +229,29 @@ def test_exports_keep_full_precision_and_text_as_text(project):
     assert (project.folder / "r.csv").read_text("utf-8-sig").split()[1] == f"'=1+1,{2 / 3},2"
     name, degree, _ = openpyxl.load_workbook("r.xlsx").active[2]
     assert (name.value, name.data_type, degree.value) == ("=1+1", "s", pytest.approx(2 / 3))
+
+
+@pytest.mark.parametrize("degree", ["synthetic", "slope", "b_type", "area"])
+def test_in_a_panel_a_degree_over_time_is_the_mean_of_each_objects_own(project, degree):
+    rng = np.random.default_rng(0)
+    years = {"A": [1, 2, 3, 5], "B": [1, 2, 3, 5], "C": [2, 3, 4]}
+    values = {site: rng.uniform(1, 9, (3, len(own))) for site, own in years.items()}
+    rows = [(site, t, *x) for site in years for t, x in zip(years[site], values[site].T, strict=True)]
+    project.table("data.csv", ["site", "t", *"xyz"], rows)
+    project.steps(
+        "data: {use: load, path: data.csv, id: site, time: t}\n"
+        f"r: {{use: gra, data: data, degree: {degree}, reference: {{column: x}}}}\n"
+        f"c: {{use: relational_cluster, data: data, degree: {degree}}}"
+    )
+    each = [gra.relate(degree, x[1:], x[0], times=years[site]).degrees for site, x in values.items()]
+    assert column(project.show("r"), "degree") == pytest.approx(np.mean(each, axis=0))
+    if degree != "area":
+        assert column(project.show("c.degrees"), "x")[1:] == pytest.approx(np.mean(each, axis=0))
+
+
+def test_entropy_says_when_it_had_no_directions_and_a_failed_run_concludes_nothing(project):
+    undirected = SCALED.replace(", cost: [price]", "") + "w: {use: entropy, data: z}\n"
+    project.steps(undirected, SITES)
+    assert "depth and price" in project.failed_checks()
+    project.steps(undirected + "r: {use: gra, data: z, weights: w}")
+    assert "weighs" not in project.cli("run", "flow.yaml").out

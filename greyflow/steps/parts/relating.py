@@ -132,15 +132,22 @@ def _to_values(table: Table, typed: Mapping[str, float]) -> Comparison:
 
 
 def curves(table: Table, degree: str) -> Iterator[tuple[Array, Array | None]]:
-    """The rows and times of each run through time: in a panel, each object has its own."""
+    """Runs through time that share their periods: a matrix with each run's rows, and the times.
+
+    In a panel, each object has a run of its own.
+    """
     require_one_row_a_period(table)
-    for rows in (
-        group_rows(factorise(table.names())[0]) if table.is_panel else [np.arange(len(table))]
-    ):
-        own = table.take(rows) if table.is_panel else table
-        require_size(own, rows=3 if degree == "b_type" else 2)
-        require_nonzero_start(own.take(slice(1)), degree, own.indicator_names)
-        yield rows, None if own.time is None else timeline(own[own.time]).positions
+    runs = group_rows(factorise(table.names())[0]) if table.is_panel else [np.arange(len(table))]
+    periods = factorise(table[table.time])[0] if table.time else np.arange(len(table))
+    alike: dict[bytes, list[Array]] = {}
+    for run in runs:
+        # The area degree takes its extrema within one run.
+        alike.setdefault((run if degree == "area" else periods[run]).tobytes(), []).append(run)
+    for rows in map(np.array, alike.values()):
+        first = table.take(rows[0]) if table.is_panel else table
+        require_size(first, rows=3 if degree == "b_type" else 2)
+        require_nonzero_start(table.take(rows[:, 0]), degree, table.indicator_names)
+        yield rows, None if table.time is None else timeline(first[table.time]).positions
 
 
 def require_nonzero_start(starts: Table, degree: str, names: Sequence[str]) -> None:

@@ -14,7 +14,7 @@ from benchmarks.job import Job, Work
 
 
 def command(line: str, *, cold: bool = False) -> Work:
-    """Its work gives the resources used. A `cold` one starts each time with no cache and no results."""
+    """Its work gives the resources used. A `cold` one starts each time with nothing kept."""
     program, *arguments = line.split()
 
     def work() -> Any:

@@ -80,7 +80,9 @@ def flow(objects: int, periods: int, width: int) -> dict[str, object]:
         "export": {"data": "normalise", "path": "scaled.csv"},
     }
     steps = {use: {"use": use, **options} for use, options in steps.items()}
-    for form in ["html", "md", "docx", "xlsx"][: 3 + (objects * periods * width <= MOST_CELLS_FOR_EXCEL)]:
+    for form in ["html", "md", "docx", "xlsx"][
+        : 3 + (objects * periods * width <= MOST_CELLS_FOR_EXCEL)
+    ]:
         steps[f"report {form}"] = {"use": "report", "formats": form, "name": form}
     return {"params": {"data": "data.csv"}, "steps": steps}
 

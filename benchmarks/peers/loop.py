@@ -4,4 +4,6 @@ from pathlib import Path
 
 greyflow = Path(sys.executable).with_name("greyflow")
 for path in Path("sets").iterdir():
-    subprocess.run([greyflow, "run", "entropy-gra", "--set", "cost=[a]", "--data", path], check=True)
+    subprocess.run(
+        [greyflow, "run", "entropy-gra", "--set", "cost=[a]", "--data", path], check=True
+    )

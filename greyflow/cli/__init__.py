@@ -7,7 +7,7 @@ INTERRUPTED = 130
 
 
 def main() -> None:
-    # At its usual pace the collector takes a fifth of a short run, mostly on libraries' own objects.
+    # At its usual pace the collector goes over the libraries' own objects again and again.
     gc.set_threshold(100_000)
     try:
         status = dispatch(sys.argv[1:])

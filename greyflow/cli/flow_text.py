@@ -58,11 +58,8 @@ def _value(node: object) -> str:
     if isinstance(node, list):
         return f"[{', '.join(map(_value, node))}]"
     if isinstance(node, dict):
-        return (
-            "{"
-            + ", ".join(f"{_scalar(key, True)}: {_value(item)}" for key, item in node.items())
-            + "}"
-        )
+        pairs = (f"{_scalar(key, True)}: {_value(item)}" for key, item in node.items())
+        return "{" + ", ".join(pairs) + "}"
     return "null" if node is None else _scalar(str(node))
 
 
@@ -84,22 +81,15 @@ def flow_text(draft: Draft) -> str:
     lines += [_line("params:", say("params")), f"  data: {_scalar(draft.data)}"]
     for name in draft.kept_params:
         parameter = draft.base.params[name]
+        value, comment = _value(draft.params.get(name, parameter.default)), parameter.description
         if name in draft.unfilled:
-            lines.append(
-                _line(f"  {name}: {{required: true}}", f"{say('fill_in')}: {parameter.description}")
-            )
-        else:
-            lines.append(
-                _line(
-                    f"  {name}: {_value(draft.params.get(name, parameter.default))}",
-                    parameter.description,
-                )
-            )
+            value, comment = "{required: true}", f"{say('fill_in')}: {comment}"
+        lines.append(_line(f"  {name}: {value}", comment))
     lines += ["steps:", "  data:", "    use: load", "    path: $data"]
     options = {"id": draft.table.id, "time": draft.table.time, "missing": "keep", **draft.options}
-    for name, value in options.items():
-        if value is not None and not (name in ("cost", "indicators") and draft.directions):
-            lines.append(_line(f"    {name}: {_value(value)}", say(name)))
+    for name, option in options.items():
+        if option is not None and not (name in ("cost", "indicators") and draft.directions):
+            lines.append(_line(f"    {name}: {_value(option)}", say(name)))
     if draft.directions:
         lines += [
             f"    # {say('directions')}",
@@ -128,7 +118,8 @@ def _tree(draft: Draft, directions: dict[str, str | None]) -> Iterator[str]:
         indent = "  " * (len(group) + 3)
         for indicator in (own for own in indicators if own.group == group):
             entry = f"{indent}{_scalar(indicator.name, True)}: {directions[indicator.name] or ''}"
-            yield _line(entry, " ".join((indicator.unit or "").split()))
+            unit = " ".join((indicator.unit or "").split())
+            yield _line(entry.rstrip(), "" if f"{unit})" in indicator.name else unit)
         for child in (own for own in groups if own and own[:-1] == group):
             yield f"{indent}{_scalar(child[-1], True)}:"
             yield from members(child)

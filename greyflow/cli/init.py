@@ -92,49 +92,33 @@ def _for_data(
     assert result.section is not None
     print_reading(result.section, language)
     say(render(msg("init.preview"), language), "heading")
-    say(
-        aligned(
-            Table(dict(list(table.take(slice(_PREVIEW_ROWS)).columns.items())[:_PREVIEW_COLUMNS])),
-            language,
-        )
-        + "\n"
-    )
-    study = study or (
-        "series-forecast"
-        if len(table.indicators) == 1 and table.time
-        else "entropy-gra"
-        if table.indicators
-        else "reduct-rules"
-    )
+    corner = list(table.take(slice(_PREVIEW_ROWS)).columns.items())[:_PREVIEW_COLUMNS]
+    say(aligned(Table(dict(corner)), language) + "\n")
+    study = study or _usual_study(table)
     base = read_document(built_in_flows()[study])
     params = {name: value for name, value in given.items() if name not in options}
-    if unknown := [
-        problem
-        for problem in bind(base, params).problems
-        if problem.place and not problem.place.line
-    ]:
+    problems = bind(base, params).problems
+    if unknown := [problem for problem in problems if problem.place and not problem.place.line]:
         raise FlowError(unknown, language)
     directions: dict[str, str | None] | None = None
     if "cost" in base.params:
         directions = {i.name: str(i.direction) if i.direction else None for i in table.indicators}
         if None in directions.values() and sys.stdin.isatty() and sys.stdout.isatty():
             directions = _ask(list(directions), language)
-    draft = Draft(
-        base,
-        target.name,
-        seen_from(target.parent, data),
-        language,
-        table,
-        options,
-        params,
-        directions,
-    )
+    path = seen_from(target.parent, data)
+    draft = Draft(base, target.name, path, language, table, options, params, directions)
     create(target, flow_text(draft).encode())
     steps = [msg("init.written", file=str(target))]
     steps += [msg("init.fill_directions")] if directions and None in directions.values() else []
     steps += [msg("init.fill_params", names=draft.unfilled)] if draft.unfilled else []
     for step in (*steps, msg("init.then_run", file=str(target))):
         say(render(step, language))
+
+
+def _usual_study(table: Table) -> str:
+    if len(table.indicators) == 1 and table.time:
+        return "series-forecast"
+    return "entropy-gra" if table.indicators else "reduct-rules"
 
 
 def _load(data: Path, options: dict[str, Node], language: str) -> Result:
@@ -159,9 +143,8 @@ def _other_layout(table: Table, options: dict[str, Node]) -> dict[str, str]:
         for name in table.indicator_names
         if name[:2] in ("19", "20") and parse_period(name, True)
     ]
-    if options.keys() & {"transpose", "values", "time"} or len(dated) < max(
-        2, len(table.indicators) - 1
-    ):
+    is_stated = options.keys() & {"transpose", "values", "time"}
+    if is_stated or len(dated) < max(2, len(table.indicators) - 1):
         return {}
     time = "年份" if "年" in dated[0] else "year" if len(dated[0]) == 4 else "period"
     if table.id is None or _NAMES_INDICATORS.fullmatch(table.id):

@@ -24,9 +24,8 @@ def step_line(plan: Plan, record: StepRecord) -> Line:
     name = pad(record.name, min(30, max(map(display_width, plan.steps))))
     seconds = f"{record.seconds:6.2f} s" if record.status in ("ran", "cached") else " " * 8
     reason = "" if record.status == "failed" else render(record.reason, language)
-    return _STATUS_STYLES.get(
-        record.status, "quiet"
-    ), f"  {status} {name} {seconds}  {reason}".rstrip()
+    style = _STATUS_STYLES.get(record.status, "quiet")
+    return style, f"  {status} {name} {seconds}  {reason}".rstrip()
 
 
 class StepPrinter(Listener):

@@ -79,11 +79,8 @@ def print_graph(flow: str, data: Sequence[str], assignments: Sequence[str], form
             f"  {node} [label={json.dumps(text, ensure_ascii=False)}]"
             for node, text in labels.items()
         ]
-        say(
-            "\n".join(
-                ["digraph {", "  rankdir=LR", *nodes, *(f"  {a} -> {b}" for a, b in edges), "}"]
-            )
-        )
+        arrows = [f"  {a} -> {b}" for a, b in edges]
+        say("\n".join(["digraph {", "  rankdir=LR", *nodes, *arrows, "}"]))
     else:
         entities = {ord(mark): f"#{ord(mark)};" for mark in '"<>#&`\n'}
         nodes = [f'  {node}["{text.translate(entities)}"]' for node, text in labels.items()]
@@ -94,13 +91,8 @@ def print_cache() -> None:
     store = DiskStore()
     sizes = [status.st_size for _, status in store.files()]
     used, limit = sum(sizes) / 1e6, store.limit // 1_000_000
-    say(
-        str(
-            msg(
-                "cli.cache_info", folder=str(store.folder), count=len(sizes), used=used, limit=limit
-            )
-        )
-    )
+    text = msg("cli.cache_info", folder=str(store.folder), count=len(sizes), used=used, limit=limit)
+    say(str(text))
 
 
 def clear_cache() -> int:

@@ -35,7 +35,9 @@ def show_output(
         if form == "csv" and not sys.stdout.isatty() and isinstance(sys.stdout, io.TextIOWrapper):
             # Data must arrive whole, which an escape for each Chinese character is not.
             holds_chinese = "灰".encode(sys.stdout.encoding, "ignore")
-            sys.stdout.reconfigure(encoding=None if holds_chinese else "utf-8", errors="backslashreplace")
+            sys.stdout.reconfigure(
+                encoding=None if holds_chinese else "utf-8", errors="backslashreplace"
+            )
         chunks = json_chunks(table, not is_utf8) if form == "json" else csv_chunks(table, "\n")
         sys.stdout.writelines(map(printable, chunks) if sys.stdout.isatty() else chunks)
         sys.stdout.flush()

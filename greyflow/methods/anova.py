@@ -18,7 +18,7 @@ class ConfoundedError(ValueError):
 
 @dataclass(frozen=True)
 class Anova:
-    """`squares` are type II: each factor after all the others. `effects` are from each first level."""
+    """`squares` are type II: each factor after the others. `effects` are from the first level."""
 
     freedom: list[int]
     squares: list[float]

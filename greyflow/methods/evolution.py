@@ -29,10 +29,8 @@ def inheritance(history: Array) -> tuple[Array, Array]:
     """InA and InAV between each rule and the next."""
     earlier, later = history[:-1], history[1:]
     held = earlier != ABSENT
-    length = held.sum(axis=1)
-    return (held & (later != ABSENT)).sum(axis=1) / length, (held & (later == earlier)).sum(
-        axis=1
-    ) / length
+    attributes, values = held & (later != ABSENT), held & (later == earlier)
+    return attributes.sum(axis=1) / held.sum(axis=1), values.sum(axis=1) / held.sum(axis=1)
 
 
 def trend(series: Array) -> Trend:

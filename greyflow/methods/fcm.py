@@ -47,7 +47,7 @@ class MergedCentresError(ValueError):
 
 @dataclass(frozen=True)
 class Settings:
-    """`fuzziness` None lowers it from 2 until the centres part. `anchor` 0 is the source's update."""
+    """`fuzziness` None lowers it from 2 until centres part. `anchor` 0 is the source's update."""
 
     adapt: bool = True
     anchor: float = 1.0
@@ -209,10 +209,11 @@ class _Study:
 
     def _fit(self, points: Points, centres: Array, m: float) -> Fit:
         s = self.settings
+        rounding = 1e-14 * float(np.abs([self.low, self.high]).max())
         return iterate(
             points, centres, self.weights, m,
             anchor=s.anchor if s.adapt else None,
-            tolerance=s.tolerance and max(s.tolerance, 1e-14 * float(np.abs([self.low, self.high]).max())),
+            tolerance=s.tolerance and max(s.tolerance, rounding),
             max_iterations=s.max_iterations,
             progress=s.progress if points is self.all_points else None,
         )  # fmt: skip

@@ -47,7 +47,9 @@ class Points:
         # Reused, since the system hands out arrays of this size page by page.
         room = np.empty((len(centres) + len(weights)) * self.blocks[0].shape[1])
         for block in self.blocks:
-            scratch = room[: (len(centres) + len(weights)) * block.shape[1]].reshape(-1, block.shape[1])
+            scratch = room[: (len(centres) + len(weights)) * block.shape[1]].reshape(
+                -1, block.shape[1]
+            )
             distances, squared = scratch[: len(centres)], scratch[len(centres) :]
             if squares or stale:
                 np.matmul(w2, np.square(block[:-2], out=squared), out=block[-2])

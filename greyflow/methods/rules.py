@@ -54,14 +54,9 @@ def induce(table: DecisionTable, progress: Callable[[int, int], None] | None = N
         for goal, allowed in ((lower, lower), (upper & ~lower, upper)):
             for conditions, rows in cover.rules(goal, allowed):
                 support = int(tally[rows].sum())
+                confidence = float(support / table.counts[rows].sum())
                 rules.append(
-                    Rule(
-                        conditions,
-                        decision,
-                        support,
-                        float(support / table.counts[rows].sum()),
-                        float(support / total),
-                    )
+                    Rule(conditions, decision, support, confidence, float(support / total))
                 )
     return sorted(
         rules,

@@ -40,7 +40,7 @@ def silhouette(values: Array, labels: Array, weights: Array) -> float:
 
 
 def principal_plane(values: Array, others: Array) -> tuple[Array, Array, Array]:
-    """Both sets on the first two principal components of `values`, and those two's variance shares."""
+    """Both sets on the first two principal components of `values`, and their variance shares."""
     mean = values.mean(axis=0)
     _, sizes, axes = np.linalg.svd(values - mean, full_matrices=False)
     plane, shares = np.zeros((2, values.shape[1])), np.zeros(2)

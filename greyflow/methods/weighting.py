@@ -51,11 +51,8 @@ def entropy(values: ArrayLike) -> Entropy:
         raise ValueError("entropy weights need values that are not negative")
     blocks = Blocks(x)
     # With y = x/mean, 1 − e = Σ y ln y / (n ln n), which keeps its digits when e is near 1.
-    scale, logs, ones = (
-        blocks.tile(ratio(1.0, column_means(x))),
-        blocks.tile(0.0),
-        np.ones(blocks.height),
-    )
+    scale = blocks.tile(ratio(1.0, column_means(x)))
+    logs, ones = blocks.tile(0.0), np.ones(blocks.height)
     total = np.zeros(x.shape[1])
     for _, block, y in blocks:
         np.multiply(block, scale[: len(y)], out=y)

@@ -45,7 +45,7 @@ def repeated_objects(column: Array) -> tuple[Array, Array] | None:
 
 
 def factorise(column: Array) -> tuple[Array, list[Any]]:
-    """A code for each cell, and the distinct values: numbers ascending, text as it first appears."""
+    """A code for each cell, and the distinct values: numbers ascending, text as first seen."""
     if column.dtype != object:
         values = np.unique(column)
         return np.searchsorted(values, column), values.tolist()

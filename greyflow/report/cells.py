@@ -24,13 +24,9 @@ def cell_text(cell: Any, language: str) -> str:
         return render(msg("words.comma"), language).join(cell_text(part, language) for part in cell)
     if isinstance(cell, float):
         return BLANK if cell != cell else format_number(cell)
-    return (
-        BLANK
-        if cell is None
-        else render(cell, language)
-        if isinstance(cell, Message)
-        else str(cell)
-    )
+    if isinstance(cell, Message):
+        return render(cell, language)
+    return BLANK if cell is None else str(cell)
 
 
 def column_texts(column: Array, language: str, percent: bool = False) -> list[str]:

@@ -19,25 +19,16 @@ from greyflow.report.drawing import draw
 from greyflow.report.theme import STYLE
 
 PNG_DPI = 240
-_WEB_FONTS = "'Segoe UI', 'Helvetica Neue', Arial, 'Microsoft YaHei', 'PingFang SC', 'Noto Sans CJK SC', sans-serif"
+_WEB_FONTS = (
+    "'Segoe UI', 'Helvetica Neue', Arial, "
+    "'Microsoft YaHei', 'PingFang SC', 'Noto Sans CJK SC', sans-serif"
+)
 _CJK = re.compile("[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]")
 _CJK_FILES = (
-    "msyh",
-    "simhei",
-    "simsun",
-    "msjh",
-    "pingfang",
-    "hiragino sans gb",
-    "stheiti",
-    "songti",
-    "notosanscjk",
-    "notosanssc",
-    "sourcehansans",
-    "wqy",
-    "notoserifcjk",
-    "droidsansfallback",
+    "msyh", "simhei", "simsun", "msjh", "pingfang", "hiragino sans gb", "stheiti", "songti",
+    "notosanscjk", "notosanssc", "sourcehansans", "wqy", "notoserifcjk", "droidsansfallback",
     "arial unicode",
-)
+)  # fmt: skip
 
 
 @contextlib.contextmanager

@@ -18,11 +18,8 @@ def tabulate(block: TableBlock, number: int, language: str) -> NumberedTable:
     names, columns = list(table.columns), list(table.columns.values())
     headings = [clean(render(_heading(block, name), language)) for name in names]
     if block.row_numbers:
-        names, headings, columns = (
-            ["#", *names],
-            ["#", *headings],
-            [np.arange(1, len(table) + 1), *columns],
-        )
+        names, headings = ["#", *names], ["#", *headings]
+        columns = [np.arange(1, len(table) + 1), *columns]
     rows, notes = _rows(table, block.order_by)
     if len(columns) > MOST_COLUMNS:
         notes.append(msg("report.cut_columns", shown=MOST_COLUMNS, count=len(columns)))

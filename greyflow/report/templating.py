@@ -16,7 +16,8 @@ from greyflow.system.decoding import detect_encoding
 from greyflow.system.installation import package_path
 
 _MARKDOWN_MARKS = re.compile(
-    r"[\\`*\[\]<>|$&~#]|(?<![^\W_])_|_(?![^\W_])|^[-+=](?![\d.])|(?<=^\d)[.)](?= )|(?<=^\d\d)[.)](?= )"
+    r"[\\`*\[\]<>|$&~#]|(?<![^\W_])_|_(?![^\W_])"
+    r"|^[-+=](?![\d.])|(?<=^\d)[.)](?= )|(?<=^\d\d)[.)](?= )"
 )
 
 

@@ -61,19 +61,23 @@ def _text_run(text: str, bold: bool = False) -> str:
 
 
 def _field(instruction: str, shown: object) -> Any:
-    return parse_xml(
-        f'<w:fldSimple {_NAMESPACES} w:instr=" {instruction} ">{_text_run(str(shown))}</w:fldSimple>'
-    )
+    run = _text_run(str(shown))
+    return parse_xml(f'<w:fldSimple {_NAMESPACES} w:instr=" {instruction} ">{run}</w:fldSimple>')
 
 
 def _rule(side: str, size: int) -> str:
     return f'<w:{side} w:val="single" w:sz="{size}" w:space="0" w:color="000000"/>'
 
 
-def _cell(text: str, width: int, align: str, is_heading: bool, keep: bool) -> str:
+def _cell(content: str, width: int, border: str = "") -> str:
+    settings = f'<w:tcW w:w="{width}" w:type="dxa"/>{border}<w:vAlign w:val="center"/>'
+    return f"<w:tc><w:tcPr>{settings}</w:tcPr><w:p>{content}</w:p></w:tc>"
+
+
+def _text_cell(text: str, width: int, align: str, is_heading: bool, keep: bool) -> str:
     border = f"<w:tcBorders>{_rule('bottom', 6)}</w:tcBorders>" * is_heading
-    paragraph = f'<w:pPr><w:pStyle w:val="TableText"/>{"<w:keepNext/>" * keep}<w:jc w:val="{align}"/></w:pPr>'
-    return f'<w:tc><w:tcPr><w:tcW w:w="{width}" w:type="dxa"/>{border}<w:vAlign w:val="center"/></w:tcPr><w:p>{paragraph}{_text_run(text, is_heading)}</w:p></w:tc>'
+    style = f'<w:pStyle w:val="TableText"/>{"<w:keepNext/>" * keep}<w:jc w:val="{align}"/>'
+    return _cell(f"<w:pPr>{style}</w:pPr>{_text_run(text, is_heading)}", width, border)
 
 
 def _needs(table: NumberedTable) -> list[int]:
@@ -81,15 +85,8 @@ def _needs(table: NumberedTable) -> list[int]:
     needs = []
     for j, heading in enumerate(table.headings):
         word = max((min(12, display_width(word)) for word in heading.split()), default=0)
-        needs.append(
-            max(
-                [
-                    word + 1,
-                    display_width(heading) // 2,
-                    *(display_width(row[j]) for row in table.rows),
-                ]
-            )
-        )
+        cells = [display_width(row[j]) for row in table.rows]
+        needs.append(max(word + 1, display_width(heading) // 2, *cells))
     return needs
 
 
@@ -144,17 +141,11 @@ class _Writer:
                 inherited.getparent().remove(inherited)
             style.font.name = "Consolas" if name == "Code" else "Times New Roman"
             style.element.rPr.rFonts.set(qn("w:eastAsia"), chinese)
-            style.font.size, style.font.bold, style.font.color.rgb = (
-                Pt(size),
-                bold,
-                RGBColor(0, 0, 0),
-            )
+            style.font.size, style.font.bold = Pt(size), bold
+            style.font.color.rgb = RGBColor(0, 0, 0)
             spacing = style.paragraph_format
-            spacing.space_before, spacing.space_after, spacing.line_spacing = (
-                Pt(before),
-                Pt(after),
-                1.2 if name == "Normal" else 1,
-            )
+            spacing.space_before, spacing.space_after = Pt(before), Pt(after)
+            spacing.line_spacing = 1.2 if name == "Normal" else 1
         for language in styles.element.xpath("//w:lang"):
             language.set(qn("w:eastAsia"), "zh-CN")
         styles["Caption"].paragraph_format.alignment = WD_ALIGN_PARAGRAPH.CENTER
@@ -191,15 +182,10 @@ class _Writer:
 
     def formula(self, part: Equation) -> None:
         """In a table without lines: beside text, Word would shrink the equation to fit a line."""
-        widths, formula = (
-            (_TEXT_WIDTH - 600, 600),
-            f"<m:oMathPara>{equation(part.latex)}</m:oMathPara>",
-        )
+        widths = _TEXT_WIDTH - 600, 600
+        formula = f"<m:oMathPara>{equation(part.latex)}</m:oMathPara>"
         number = f'<w:pPr><w:jc w:val="right"/></w:pPr>{_text_run(f"({part.number})")}'
-        cells = "".join(
-            f'<w:tc><w:tcPr><w:tcW w:w="{width}" w:type="dxa"/><w:vAlign w:val="center"/></w:tcPr><w:p>{content}</w:p></w:tc>'
-            for width, content in zip(widths, (formula, number), strict=True)
-        )
+        cells = "".join(map(_cell, (formula, number), widths))
         self._table(widths, "", f"<w:tr>{cells}</w:tr>")
 
     def code(self, part: Listing) -> None:
@@ -235,7 +221,7 @@ class _Writer:
         for i, row in enumerate([part.headings, *part.rows]):
             keep = i < len(part.rows) and (len(part.rows) <= 15 or i < 3)
             cells = "".join(
-                _cell(row[j], width, "right" if part.numeric[j] else "left", not i, keep)
+                _text_cell(row[j], width, "right" if part.numeric[j] else "left", not i, keep)
                 for j, width in zip(columns, widths, strict=True)
             )
             rows.append(
@@ -249,8 +235,10 @@ class _Writer:
 
     def _table(self, widths: Sequence[int], borders: str, rows: str) -> None:
         grid = "".join(f'<w:gridCol w:w="{width}"/>' for width in widths)
-        margins = '<w:tblCellMar><w:left w:w="70" w:type="dxa"/><w:right w:w="70" w:type="dxa"/></w:tblCellMar>'
-        settings = f'<w:tblW w:w="{sum(widths)}" w:type="dxa"/><w:jc w:val="center"/>{borders}<w:tblLayout w:type="fixed"/>{margins}'
-        self._add(
-            f"<w:tbl {_NAMESPACES}><w:tblPr>{settings}</w:tblPr><w:tblGrid>{grid}</w:tblGrid>{rows}</w:tbl>"
+        margins = '<w:left w:w="70" w:type="dxa"/><w:right w:w="70" w:type="dxa"/>'
+        settings = (
+            f'<w:tblW w:w="{sum(widths)}" w:type="dxa"/><w:jc w:val="center"/>{borders}'
+            f'<w:tblLayout w:type="fixed"/><w:tblCellMar>{margins}</w:tblCellMar>'
         )
+        head = f"<w:tblPr>{settings}</w:tblPr><w:tblGrid>{grid}</w:tblGrid>"
+        self._add(f"<w:tbl {_NAMESPACES}>{head}{rows}</w:tbl>")

@@ -33,8 +33,12 @@ class Ahp(Step):
     """
 
     outputs: ClassVar = {
-        "weights": Weights, "local": Table, "consistency": Table, "alternatives": Ranking, "agreement": Table,
-    }  # fmt: skip
+        "weights": Weights,
+        "local": Table,
+        "consistency": Table,
+        "alternatives": Ranking,
+        "agreement": Table,
+    }
 
     matrices: dict[str, Matrix] = Field(default_factory=dict)
     """Each matrix by name: a list of statements (`A = 3 B`), `{items, matrix}`, `{path, sheet,
@@ -107,14 +111,12 @@ class Ahp(Step):
         for file in self.questionnaires:
             sheets = list(read_questionnaires(file.source(context)))
             for sheet, matrices in sheets:
-                stem = file.path.path.stem
-                expert = (
-                    stem
-                    if len(sheets) == 1
-                    else str(sheet)
-                    if len(self.questionnaires) == 1
-                    else f"{stem} {sheet}"
+                parts = (
+                    [file.path.path.stem]
+                    if len(self.questionnaires) > 1 or len(sheets) == 1
+                    else []
                 )
+                expert = " ".join(parts + [str(sheet)] * (len(sheets) > 1))
                 expert = f"{expert} ({len(experts) + 1})" if expert in experts else expert
                 experts.add(expert)
                 for name, judgements in matrices.items():

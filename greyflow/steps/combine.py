@@ -18,7 +18,10 @@ from greyflow.steps.parts.weighing import weights_finding
 _FORMULAS = {
     "product": r"w_j \propto \prod_{l} w_j^{(l)}",
     "mean": r"w = \sum_{l} \alpha_l w^{(l)}",
-    "game": r"\sum_{l} \alpha_l \, w^{(k)} \cdot w^{(l)} = w^{(k)} \cdot w^{(k)}, \quad w \propto \sum_{l} \alpha_l w^{(l)}",
+    "game": (
+        r"\sum_{l} \alpha_l \, w^{(k)} \cdot w^{(l)} = w^{(k)} \cdot w^{(k)}, "
+        r"\quad w \propto \sum_{l} \alpha_l w^{(l)}"
+    ),
 }
 
 

@@ -16,7 +16,7 @@ _FORMULA = r"C_j = s_j \sum_{k} (1 - r_{jk}), \quad w_j = \frac{C_j}{\sum_{k} C_
 
 
 class Critic(Step):
-    """CRITIC weights: an indicator weighs more the more it varies, and the less it repeats others."""
+    """CRITIC weights: more for an indicator that varies much, and repeats others little."""
 
     outputs: ClassVar = {"weights": Weights}
 

@@ -13,7 +13,8 @@ from greyflow.steps.parts.requirements import require_scaled
 from greyflow.steps.parts.weighing import equal_weights_preview, weights_figure, weights_finding
 
 _FORMULA = (
-    r"p_{ij} = \frac{z_{ij}}{\sum_{i} z_{ij}}, \quad e_j = -\frac{1}{\ln\, n} \sum_{i} p_{ij} \, \ln\, p_{ij}, "
+    r"p_{ij} = \frac{z_{ij}}{\sum_{i} z_{ij}}, "
+    r"\quad e_j = -\frac{1}{\ln\, n} \sum_{i} p_{ij} \, \ln\, p_{ij}, "
     r"\quad w_j = \frac{1 - e_j}{\sum_{k} (1 - e_k)}"
 )
 

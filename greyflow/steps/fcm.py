@@ -22,8 +22,12 @@ class Fcm(Step):
     """Find classes by fuzzy c-means, learning how well each indicator tells them apart."""
 
     outputs: ClassVar = {
-        "clusters": Table, "memberships": Table, "centres": Table, "weights": Weights, "summary": Table,
-    }  # fmt: skip
+        "clusters": Table,
+        "memberships": Table,
+        "centres": Table,
+        "weights": Weights,
+        "summary": Table,
+    }
 
     data: Ref[Table]
     """A normalised table."""
@@ -59,9 +63,15 @@ class Fcm(Step):
         table, start = self._prepare(context)
         matrix, names = table.matrix(), table.indicator_names
         settings = fcm.Settings(
-            self.adapt, self.anchor, None if self.fuzziness == "auto" else self.fuzziness,
-            self.start if self.cut is None else "closure", self.tolerance, self.max_iterations, self.seed, context.progress,
-        )  # fmt: skip
+            adapt=self.adapt,
+            anchor=self.anchor,
+            fuzziness=None if self.fuzziness == "auto" else self.fuzziness,
+            start=self.start if self.cut is None else "closure",
+            tolerance=self.tolerance,
+            max_iterations=self.max_iterations,
+            seed=self.seed,
+            progress=context.progress,
+        )
         found = self._cluster(matrix, start, settings)
         labels, u, numbers = found.labels, found.memberships, np.arange(len(found.centres)) + 1
         summary: dict[str, Any] = {

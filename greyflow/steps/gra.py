@@ -150,7 +150,9 @@ class Gra(Step):
         if self.degree == "deng" or not found.column:
             return relate(found.series, found.reference)
         degrees = [
-            relate(*gra.paired_runs(found.series[:, rows], found.reference[rows]), times).degrees.reshape(-1, len(rows))
+            relate(
+                *gra.paired_runs(found.series[:, rows], found.reference[rows]), times
+            ).degrees.reshape(-1, len(rows))
             for rows, times in relating.curves(table, self.degree)
         ]
         return gra.Relation(np.hstack(degrees).mean(axis=1))

@@ -117,10 +117,20 @@ class Load(Step):
             read_indicator_list(listed.source(context)) if isinstance(listed, TableFile) else listed
         )
         request = Request(
-            self.id, self.time, indicators, self.cost, self.text, self.exclude, self.header,
-            self.transpose, self.values, self.missing,
-            self.decimal and {"point": ".", "comma": ","}[self.decimal], self.dates, self.keys == "auto",
-        )  # fmt: skip
+            id=self.id,
+            time=self.time,
+            indicators=indicators,
+            cost=self.cost,
+            text=self.text,
+            exclude=self.exclude,
+            header=self.header,
+            transpose=self.transpose,
+            values=self.values,
+            missing=self.missing,
+            decimal=self.decimal and {"point": ".", "comma": ","}[self.decimal],
+            dates=self.dates,
+            find_keys=self.keys == "auto",
+        )
         if self.path.table is not None:
             reading = read_table(self.path.table, request)
         else:

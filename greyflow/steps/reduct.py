@@ -16,15 +16,23 @@ from greyflow.model.table import Table, as_column
 from greyflow.model.weights import Weights
 from greyflow.steps.parts.decision_table import Coded, code_table
 
-_FORMULA = r"\gamma_B = \frac{\left|\mathrm{POS}_B\right|}{\left|U\right|}, \quad \mathrm{sig}(a, B) = \gamma_B - \gamma_{B - \{a\}}"
+_FORMULA = (
+    r"\gamma_B = \frac{\left|\mathrm{POS}_B\right|}{\left|U\right|}, "
+    r"\quad \mathrm{sig}(a, B) = \gamma_B - \gamma_{B - \{a\}}"
+)
 
 
 class Reduct(Step):
     """Rough-set reducts: the smallest sets of attributes that tell as much as all of them do."""
 
     outputs: ClassVar = {
-        "reducts": Table, "attributes": Table, "approximations": Table, "table": Table, "weights": Weights, "summary": Table,
-    }  # fmt: skip
+        "reducts": Table,
+        "attributes": Table,
+        "approximations": Table,
+        "table": Table,
+        "weights": Weights,
+        "summary": Table,
+    }
 
     data: Ref[Table]
     """A table of labels or whole-number codes."""
@@ -42,12 +50,8 @@ class Reduct(Step):
         coded = code_table(table, self.decision, self.attributes)
         rough = DecisionTable(coded.codes, coded.decisions)
         if rough.target.min() == rough.target.max():
-            key = (
-                "rough.one_row"
-                if coded.decision is None
-                else "rough.no_dependency"
-                if len(coded.outcomes) > 1
-                else "rough.one_decision"
+            key = {0: "rough.one_row", 1: "rough.one_decision"}.get(
+                len(coded.outcomes), "rough.no_dependency"
             )
             raise UserError(msg(key, name=coded.decision), option="decision")
         if self.search == "all":
@@ -86,16 +90,10 @@ class Reduct(Step):
         if self.search == "all" and not search.complete:
             checks.append(Check(False, msg("rough.partial", count=len(search.found))))
         if rough.dependency < 1:
-            checks.append(
-                Check(
-                    False,
-                    msg(
-                        "rough.inconsistent",
-                        share=1 - rough.dependency,
-                        dependency=rough.dependency,
-                    ),
-                )
+            text = msg(
+                "rough.inconsistent", share=1 - rough.dependency, dependency=rough.dependency
             )
+            checks.append(Check(False, text))
         return Result(outputs, self._section(coded, search, outputs), checks)
 
     def preview(self, context: Context) -> None:
@@ -103,16 +101,12 @@ class Reduct(Step):
 
     def _section(self, coded: Coded, search: reducts.Reducts, outputs: dict[str, Table]) -> Section:
         attributes, count = outputs["attributes"], len(search.found)
-        core, first = (
-            attributes["attribute"][attributes["core"]].tolist(),
-            outputs["reducts"]["attributes"][0],
-        )
+        core = attributes["attribute"][attributes["core"]].tolist()
+        first = outputs["reducts"]["attributes"][0]
         key = (
-            "found_one"
-            if self.search == "one"
-            else "found_all"
+            "found_all"
             if search.complete
-            else "found_some"
+            else {"one": "found_one", "all": "found_some"}[self.search]
         )
         equals = int((outputs["reducts"]["size"] == len(first)).sum())
         parts = [
@@ -125,36 +119,17 @@ class Reduct(Step):
             TableBlock(msg("rough.attributes"), attributes, msg("rough.attributes_note")),
         ]
         if count > 1:
-            shares = (
-                np.bincount([j for own in search.found for j in own], minlength=len(coded.names))
-                / count
-            )
-            results.append(
-                Figure(
-                    msg("rough.chart"),
-                    Bars(coded.names, shares, msg("rough.chart_axis"), order="descending"),
-                )
-            )
+            times = np.bincount(np.concatenate(search.found), minlength=len(coded.names))
+            bars = Bars(coded.names, times / count, msg("rough.chart_axis"), order="descending")
+            results.append(Figure(msg("rough.chart"), bars))
         else:
-            results.append(
-                Figure(
-                    msg("rough.weights_chart"),
-                    Bars(
-                        first,
-                        outputs["weights"]["weight"],
-                        msg("columns.weight"),
-                        order="descending",
-                    ),
-                )
+            bars = Bars(
+                first, outputs["weights"]["weight"], msg("columns.weight"), order="descending"
             )
+            results.append(Figure(msg("rough.weights_chart"), bars))
         if coded.decision is not None:
-            results.append(
-                TableBlock(
-                    msg("rough.approximations"),
-                    outputs["approximations"],
-                    msg("rough.approximations_note"),
-                )
-            )
+            note = msg("rough.approximations_note")
+            results.append(TableBlock(msg("rough.approximations"), outputs["approximations"], note))
         definition = (
             msg("rough.method_plain")
             if coded.decision is None
@@ -175,7 +150,7 @@ def _approximations(rough: DecisionTable, coded: Coded) -> Table:
 
 
 def _reduced(table: Table, removed: list[str], decision: str | None) -> Table:
-    """With the values from before `discretise`. The decision comes along, but not as an indicator."""
+    """With the values from before `discretise`. The decision comes along, as no indicator."""
     source = table.original if table.cuts and table.original is not None else table
     reduced = source.without(removed)
     indicators = tuple(i for i in reduced.indicators if i.name != decision)

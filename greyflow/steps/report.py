@@ -14,7 +14,10 @@ Format = Literal["html", "md", "docx", "xlsx"]
 
 
 class Report(StudyStep):
-    """Write the study's report. It waits for the steps it includes, and is not written if one fails."""
+    """Write the study's report.
+
+    It waits for the steps it includes, and is not written if one fails.
+    """
 
     formats: Annotated[list[Format], ONE_OR_MORE, Field(min_length=1)] = ["html"]  # noqa: RUF012
     """HTML, Markdown, Word and Excel."""

@@ -22,8 +22,13 @@ class RuleForecast(Step):
     """Follow each decision's rule through time, and forecast the next by least squares."""
 
     outputs: ClassVar = {
-        "forecast": Table, "inheritance": Table, "support": Table, "rules": Table, "backtest": Table, "lines": Table,
-    }  # fmt: skip
+        "forecast": Table,
+        "inheritance": Table,
+        "support": Table,
+        "rules": Table,
+        "backtest": Table,
+        "lines": Table,
+    }
 
     data: Ref[Table]
     """A time-ordered table of labels or whole-number codes."""

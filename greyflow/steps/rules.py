@@ -15,7 +15,10 @@ from greyflow.model.table import Array, Table, as_column
 from greyflow.steps.parts.decision_table import Coded, code_table, encode
 from greyflow.steps.parts.intervals import binned
 
-_FORMULA = r"\mathrm{confidence} = \frac{\left|C \cap D\right|}{\left|C\right|}, \quad \mathrm{coverage} = \frac{\left|C \cap D\right|}{\left|D\right|}"
+_FORMULA = (
+    r"\mathrm{confidence} = \frac{\left|C \cap D\right|}{\left|C\right|}, "
+    r"\quad \mathrm{coverage} = \frac{\left|C \cap D\right|}{\left|D\right|}"
+)
 
 
 class Rules(Step):
@@ -79,10 +82,15 @@ class Rules(Step):
         )
         findings: list[Text] = [
             msg(
-                "rules.finding", name=coded.decision, certain=certain, possible=len(found) - certain,
-                conditions=conditions[strongest], outcome=listed["decision"][strongest], support=listed["support"][strongest],
+                "rules.finding",
+                name=coded.decision,
+                certain=certain,
+                possible=len(found) - certain,
+                conditions=conditions[strongest],
+                outcome=listed["decision"][strongest],
+                support=listed["support"][strongest],
             )
-        ]  # fmt: skip
+        ]
         labels = [f"R{number + 1} → {outcome}" for number, outcome in enumerate(listed["decision"])]
         results: list[Block] = [
             TableBlock(

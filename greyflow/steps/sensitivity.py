@@ -107,24 +107,16 @@ def _drops(remaker: Remaker) -> Table:
             reduced = data.take(kept) if unscaled is None else remaker.rescaled(unscaled.take(kept))
         if reduced is not None:
             others = latest.names() != name
-            before, after = (
-                rank(-latest.ranks[others]),
-                rank(remaker.scores(reduced)[-int(others.sum()) :]),
-            )
+            before = rank(-latest.ranks[others])
+            after = rank(remaker.scores(reduced)[-len(before) :])
             winner = str(latest.names()[others][after.argmin()])
-            rows.append(
-                (
-                    str(name),
-                    int((before != after).sum()),
-                    winner,
-                    bool(((before == 1) != (after == 1)).any() and latest.ranks[others].min() == 1),
-                )
-            )
+            changes = latest.ranks[others].min() == 1 and ((before == 1) != (after == 1)).any()
+            rows.append((str(name), int((before != after).sum()), winner, bool(changes)))
     return Table.from_rows(("dropped", "moved", "winner", "winner_changes"), rows)
 
 
 def _worth_dropping(remaker: Remaker) -> Array:
-    """All of a small table; of a large one, those that hold an extreme, since they set the scale."""
+    """All of a small table; of a large one, those with an extreme, since they set the scale."""
     data, names = remaker.recipe.data, remaker.ranking.latest().names()
     most = int(np.clip(_DROP_BUDGET // (len(data) * len(data.indicators)), 3, _MOST_DROPS))
     if len(names) <= most or remaker.ranks_factors:

@@ -135,16 +135,8 @@ def _anova_table(names: list[str], found: anova.Anova) -> Table:
         p = anova.f_survival(f, freedom, found.error_freedom) if noise > 0 else np.nan
         rows.append((name, freedom, squares, squares / freedom, f, p))
     rows.append(("error", found.error_freedom, found.error_squares, noise, np.nan, np.nan))
-    rows.append(
-        (
-            "total",
-            sum(found.freedom) + found.error_freedom,
-            found.total_squares,
-            np.nan,
-            np.nan,
-            np.nan,
-        )
-    )
+    freedom = sum(found.freedom) + found.error_freedom
+    rows.append(("total", freedom, found.total_squares, np.nan, np.nan, np.nan))
     return Table.from_rows(
         ("source", "df", "ss", "ms", "f", "p", "contribution"),
         [(*row, 100 * row[2] / found.total_squares) for row in rows],

@@ -13,7 +13,10 @@ from greyflow.steps.parts.requirements import require_directions, require_scaled
 from greyflow.steps.parts.weighing import weights_sentence
 
 _FORMULAS = (
-    r"d_i^{+} = \sqrt{\sum_{j} w_j^2 (z_{ij} - z_j^{+})^2}, \quad d_i^{-} = \sqrt{\sum_{j} w_j^2 (z_{ij} - z_j^{-})^2}",
+    (
+        r"d_i^{+} = \sqrt{\sum_{j} w_j^2 (z_{ij} - z_j^{+})^2}, "
+        r"\quad d_i^{-} = \sqrt{\sum_{j} w_j^2 (z_{ij} - z_j^{-})^2}"
+    ),
     r"C_i = \frac{d_i^{-}}{d_i^{+} + d_i^{-}}",
 )
 

@@ -15,6 +15,9 @@ EVERYTHING = ("",)
 def package_path(name: str) -> Path:
     """A package's folder, or the file of a module that stands alone."""
     spec = find_spec(name)
+    if spec is None and name.startswith("greyflow."):
+        # Python started in a clone imports the clone, which has these beside the package.
+        return Path(__file__).parents[2] / name.removeprefix("greyflow.")
     if spec is None:
         raise ModuleNotFoundError(name)
     return Path(next(iter(spec.submodule_search_locations or [str(spec.origin)])))

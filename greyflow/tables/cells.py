@@ -123,7 +123,7 @@ def decimal_votes(cells: Iterable[Any]) -> tuple[int, int, list[str]]:
 
 @dataclass(frozen=True)
 class Numbers:
-    """A column read as numbers. `bad` marks cells that hold something else; they and blanks are NaN.
+    """A column read as numbers. `bad` marks cells that are not; they and blanks are NaN.
 
     `odd` marks numbers whose unit differs from the rest.
     """

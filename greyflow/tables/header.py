@@ -10,7 +10,8 @@ from greyflow.tables.directions import DIRECTION_WORDS
 
 UNIT_LABEL = re.compile(r"\(?(计量)?[单單]位\)?|\(?units?\)?|unit of measure", re.IGNORECASE)
 YEAR_LABEL = re.compile(
-    r"年|年份|年度|时间|時間|日期|月份?|季度|时期|(fiscal ?)?years?|yr|time|date|period|month|quarter",
+    r"年|年份|年度|时间|時間|日期|月份?|季度|时期"
+    r"|(fiscal ?)?years?|yr|time|date|period|month|quarter",
     re.IGNORECASE,
 )
 
@@ -84,7 +85,12 @@ def _says_nothing(row: list[str]) -> bool:
     """A row of dashes, of directions, or of column numbers: (1), (2), (3)."""
     texts = [narrow(text).lower() for text in row if text]
     texts = texts[1:] if row[0] and len(texts) > 1 else texts
-    return all(text in DIRECTION_WORDS or kind_of(text) is Kind.BLANK_MARK or re.fullmatch(r"\(\d+\)", text) for text in texts)
+    return all(
+        text in DIRECTION_WORDS
+        or kind_of(text) is Kind.BLANK_MARK
+        or re.fullmatch(r"\(\d+\)", text)
+        for text in texts
+    )
 
 
 def _fill_merged(rows: list[list[str]]) -> list[list[str]]:

@@ -19,7 +19,8 @@ from greyflow.tables.header import UNIT_LABEL, YEAR_LABEL, looks_like_unit
 _WIDEST_LOOK = 200
 _MOST_HEADER_ROWS = 4
 _NOTE = re.compile(
-    r"(注|备注|说明|附注|(数据|资料)?来源|notes?\b|sources?\b|data source|remarks?\b|\*|#\s|```)|[^:]{1,30}:(?!\d\d)",
+    r"(注|备注|说明|附注|(数据|资料)?来源|notes?\b|sources?\b|data source|remarks?\b|\*|#\s|```)"
+    r"|[^:]{1,30}:(?!\d\d)",
     re.IGNORECASE,
 )
 _YEAR = re.compile(r"(19|20)\d\d(\.0)?")

@@ -22,7 +22,8 @@ _DIRECTION = re.compile(
 )
 _NAME = re.compile(r"indicators?( name)?|name|指标(名称)?|指标层", re.IGNORECASE)
 _GROUP = re.compile(
-    r"(sub-?)?group.*|category|dimension|criteri(on|a)|level ?\d|[一二三四]级指标|.*层|维度|类别|分组|子系统",
+    r"(sub-?)?group.*|category|dimension|criteri(on|a)|level ?\d"
+    r"|[一二三四]级指标|.*层|维度|类别|分组|子系统",
     re.I,
 )
 

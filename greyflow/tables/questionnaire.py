@@ -60,7 +60,7 @@ def questionnaire_workbook(tree: Mapping[str, Sequence[str]], experts: int, lang
 
 
 def read_questionnaires(source: Source) -> Iterator[tuple[str | None, dict[str, Judgements]]]:
-    """Each sheet's name, and its matrix for each group. A pair left blank is a missing judgement."""
+    """Each sheet's name, and its matrix for each group. A blank pair is a missing judgement."""
     found = False
     for grid in source.grids():
         for top, row in enumerate(grid.rows[:20]):

@@ -9,11 +9,13 @@ from greyflow.tables.cells import Kind, Numbers, kind_of, narrow, text_of
 from greyflow.tables.header import YEAR_LABEL
 
 _CODE = re.compile(
-    r".*(序[号號]|[编編][号號码碼]|代[码碼]|学号|工号|[试实]验号|邮编)|(.*[ _.])?(id|code|serial)|unnamed.*",
+    r".*(序[号號]|[编編][号號码碼]|代[码碼]|学号|工号|[试实]验号|邮编)"
+    r"|(.*[ _.])?(id|code|serial)|unnamed.*",
     re.I,
 )
 _COUNTER = re.compile(
-    r"(.*[ _.])?(no\.?|nr\.?|#|n|s/?n|num|number|index|idx|row|order|seq|run|trial|sample|c1)|.*[号號]",
+    r"(.*[ _.])?(no\.?|nr\.?|#|n|s/?n|num|number|index|idx|row|order|seq|run|trial|sample|c1)"
+    r"|.*[号號]",
     re.I,
 )
 _NEARLY_A_NUMBER = re.compile(

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from greyflow.model.errors import display_width
 from greyflow.model.table import Array, Table
 
 SHEET_ROWS, SHEET_COLUMNS = 1_048_576, 16_384
@@ -92,13 +93,8 @@ def write_sheets(
             sheet.freeze_panes(1, 0)
             for j, (heading, column) in enumerate(zip(headings[left:], part, strict=False)):
                 texts = [heading, *(map(str, column[:50]) if column.dtype == object else ())]
-                sheet.set_column(
-                    j,
-                    j,
-                    min(
-                        60, max(12, *(len(text.encode("gb18030", "replace")) + 2 for text in texts))
-                    ),
-                )
+                widest = max(map(display_width, texts))
+                sheet.set_column(j, j, min(60, max(12, widest + 2)))
                 write_text(sheet, 0, j, heading, bold)
             _write_rows(sheet, part)
             names.append(sheet.name)

@@ -33,7 +33,9 @@ def times_run(folder, step):
 
 @pytest.mark.parametrize("more", [[], ["--jobs", "2"], ["--force"]])
 def test_shared_work_is_done_once(many, more):
-    done = many.cli("run", "flow.yaml", "--data", "in/*.csv", "--sweep", "rho=0.3,1/2", "--out", "all", *more)
+    done = many.cli(
+        "run", "flow.yaml", "--data", "in/*.csv", "--sweep", "rho=0.3,1/2", "--out", "all", *more
+    )
     assert done.status == 0, done.err
     assert [times_run("all", step) for step in ("weights", "scaled", "ranking")] == [1, 4, 8]
     assert len({path.read_bytes() for path in Path("all").glob("*/ranking.csv")}) == 8
@@ -44,7 +46,12 @@ def test_processes_give_the_serial_results(many, monkeypatch):
     files = sorted(map(str, Path("in").iterdir()))
     assert many.cli("run", "flow.yaml", "--data", *files, "--out", "serial").status == 0
     monkeypatch.setenv("GREYFLOW_CACHE", "second")
-    assert many.process("run", "flow.yaml", "--data", *files, "--out", "parallel", "--jobs", "2").status == 0
+    assert (
+        many.process(
+            "run", "flow.yaml", "--data", *files, "--out", "parallel", "--jobs", "2"
+        ).status
+        == 0
+    )
     assert len(written("serial")) == 9
     assert written("parallel") == written("serial")
 
@@ -86,12 +93,19 @@ def test_an_interrupted_batch_resumes(many):
 
 @pytest.fixture
 def cluster(tmp_path):
-    """A scheduler and two workers on loopback, in a folder where our relative paths mean nothing."""
+    """A scheduler and two workers on loopback, where our relative paths mean nothing."""
     away, address_file = tmp_path / "elsewhere", tmp_path / "elsewhere" / "scheduler.json"
     away.mkdir()
 
     def start(module, *arguments):
-        command = [sys.executable, "-m", f"distributed.cli.{module}", "--host", "127.0.0.1", "--no-dashboard"]
+        command = [
+            sys.executable,
+            "-m",
+            f"distributed.cli.{module}",
+            "--host",
+            "127.0.0.1",
+            "--no-dashboard",
+        ]
         more = ["--dashboard-address", "127.0.0.1:0", "--scheduler-file", address_file, *arguments]
         return subprocess.Popen([*command, *more], cwd=away, stderr=subprocess.DEVNULL)
 

@@ -62,12 +62,18 @@ def test_a_cached_error_location_is_never_stale(sites):
 
 def test_edits_to_our_source_and_templates_are_seen(sites, tmp_path):
     copy = tmp_path / "site" / "greyflow"
-    for name, target in (("greyflow", copy), ("templates", copy / "templates"), ("flows", copy / "flows")):
+    for name, target in (
+        ("greyflow", copy),
+        ("templates", copy / "templates"),
+        ("flows", copy / "flows"),
+    ):
         shutil.copytree(ROOT / name, target, ignore=shutil.ignore_patterns("__pycache__"))
     sites.write("flow.yaml", REPORTED)
 
     def run():
-        done = sites.process("run", "flow.yaml", "--out", "results", env={"PYTHONPATH": str(copy.parent)})
+        done = sites.process(
+            "run", "flow.yaml", "--out", "results", env={"PYTHONPATH": str(copy.parent)}
+        )
         assert done.status == 0, done.err
         return done.out
 
@@ -79,7 +85,10 @@ def test_edits_to_our_source_and_templates_are_seen(sites, tmp_path):
     assert reasons(sites)["ranking"] == "nothing changed"
     assert "/* edited */" in (tmp_path / "results/report.html").read_text("utf-8")
     method = copy / "methods" / "gra.py"
-    method.write_text(method.read_text("utf-8").replace("Relation(degrees, kept", "Relation(degrees / 2, kept"), "utf-8")
+    method.write_text(
+        method.read_text("utf-8").replace("Relation(degrees, kept", "Relation(degrees / 2, kept"),
+        "utf-8",
+    )
     assert "East (0.3750)" in run()
     assert reasons(sites)["ranking"] == "the code changed"
 
@@ -91,7 +100,12 @@ def test_damage_is_a_miss(sites, damage):
     contents = [path.read_bytes() for path in files]
     for number, (path, content) in enumerate(zip(files, contents, strict=True)):
         flipped = content[:-9] + bytes([content[-9] ^ 1]) + content[-8:]
-        damaged = {"truncate": content[:-20], "flip": flipped, "empty": b"", "swap": contents[number - 1]}
+        damaged = {
+            "truncate": content[:-20],
+            "flip": flipped,
+            "empty": b"",
+            "swap": contents[number - 1],
+        }
         path.write_bytes(damaged[damage])
     assert set(sites.run().values()) == {"ran"}
     assert column(sites.show("ranking"), "degree") == pytest.approx(SITE_DEGREES)
@@ -102,16 +116,24 @@ def test_a_result_survives_the_cache_and_another_format_is_a_miss(monkeypatch):
         "id": as_column(["a", "灰\0", None]), "x": np.array([0.1, np.nan, -0.0]),
         "lists": as_column([["p"], [], ["q", "$"]]), "$": np.array([True, False, True]),
     }, "id")  # fmt: skip
-    large = Table.of(x=np.arange(50_000.0), name=[f"n{k}" for k in range(50_000)], label=["a\n", None, msg("words.yes"), ["b"], "c"] * 10_000)
+    large = Table.of(
+        x=np.arange(50_000.0),
+        name=[f"n{k}" for k in range(50_000)],
+        label=["a\n", None, msg("words.yes"), ["b"], "c"] * 10_000,
+    )
     check = Check(False, msg("words.choices", names=("a", 1.5)))
     store = Store()
-    saved = cache.Cache(store).save("k", Result({"t": table, "large": large}, checks=[check], files={"f": b"\n\0"}))
+    saved = cache.Cache(store).save(
+        "k", Result({"t": table, "large": large}, checks=[check], files={"f": b"\n\0"})
+    )
     loaded = cache.Cache(store).load("k")
     for name, own in saved.result.outputs.items():
         assert repr(loaded.result.outputs[name].columns) == repr(own.columns)
     assert (loaded.result.checks, loaded.result.files) == ([check], {"f": b"\n\0"})
     assert (loaded.outputs, loaded.whole) == (saved.outputs, saved.whole)
-    without_arrays = Store({name: content for name, content in store.content.items() if name[0] != "b"})
+    without_arrays = Store(
+        {name: content for name, content in store.content.items() if name[0] != "b"}
+    )
     assert cache.Cache(without_arrays).load("k") is None
     monkeypatch.setattr(cache, "FORMAT", cache.FORMAT + 1)
     assert cache.Cache(store).load("k") is None
@@ -126,17 +148,28 @@ def test_a_cached_run_repeats_its_checks(sites):
 
 
 def test_a_failure_spares_finished_and_independent_steps(sites):
-    sites.write("flow.yaml", REPORTED.replace("rho: $rho", "weights: {depth: 1}") + "  other: {use: score, data: scaled}\n")
+    sites.write(
+        "flow.yaml",
+        REPORTED.replace("rho: $rho", "weights: {depth: 1}")
+        + "  other: {use: score, data: scaled}\n",
+    )
     assert "no weight for price" in sites.refusal("--out", "results")
     statuses = {name: step["status"] for name, step in sites.record()["steps"].items()}
-    assert statuses == {"data": "ran", "scaled": "ran", "ranking": "failed", "other": "ran", "report": "skipped"}
+    assert statuses == {
+        "data": "ran",
+        "scaled": "ran",
+        "ranking": "failed",
+        "other": "ran",
+        "report": "skipped",
+    }
     assert not (sites.folder / "results/report.html").exists()
     sites.write("flow.yaml", REPORTED)
     assert sites.run()["scaled"] == "cached"
 
 
 def imported_by(*arguments):
-    code = f"import json, sys; from greyflow.cli import dispatch; dispatch({list(arguments)}); print(json.dumps(list(sys.modules)))"
+    code = f"import json, sys; from greyflow.cli import dispatch; dispatch({list(arguments)})"
+    code += "; print(json.dumps(list(sys.modules)))"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True)
     return set(json.loads(done.stdout.splitlines()[-1]))
 
@@ -153,7 +186,11 @@ def test_a_lost_or_altered_output_is_written_again(sites):
     sites.run()
     report = sites.folder / "results/report.html"
     whole = report.read_bytes()
-    for spoil in (report.unlink, lambda: report.write_text("x"), (report.parent / "run.json").unlink):
+    for spoil in (
+        report.unlink,
+        lambda: report.write_text("x"),
+        (report.parent / "run.json").unlink,
+    ):
         spoil()
         assert set(sites.run().values()) == {"cached"}
         assert report.read_bytes() == whole

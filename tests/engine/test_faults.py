@@ -48,7 +48,10 @@ def test_a_kill_at_any_write_leaves_whole_files(sites, changed):
     for point in sorted(random.Random(0).sample(range(1, 15), 7)):
         sites.cli("cache", "clear")
         report.write_bytes(old)
-        assert subprocess.run([sys.executable, "-c", DIES, str(point)], capture_output=True).returncode == 9
+        assert (
+            subprocess.run([sys.executable, "-c", DIES, str(point)], capture_output=True).returncode
+            == 9
+        )
         assert report.read_bytes() in (old, new)
         sites.run()
         assert report.read_bytes() == new
@@ -58,7 +61,13 @@ def test_a_kill_at_any_write_leaves_whole_files(sites, changed):
 @pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_mid_run_loses_nothing(sites, changed, sent):
     report, old, new = changed
-    running = sites.start("run", "flow.yaml", "--out", "results", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    running = sites.start(
+        "run",
+        "flow.yaml",
+        "--out",
+        "results",
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
     while b"ranking" not in running.stderr.readline():
         assert running.poll() is None
     running.send_signal(sent)
@@ -75,7 +84,14 @@ def test_a_write_cut_short_keeps_the_earlier_report(sites, changed):
 
     report, old, new = changed
     limit = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))  # noqa: E731
-    done = sites.process("run", "flow.yaml", "--out", "results", preexec_fn=limit, env={"PYTHONDONTWRITEBYTECODE": "1"})
+    done = sites.process(
+        "run",
+        "flow.yaml",
+        "--out",
+        "results",
+        preexec_fn=limit,
+        env={"PYTHONDONTWRITEBYTECODE": "1"},
+    )
     assert done.status == 1
     assert "report.html cannot be written" in done.err
     assert report.read_bytes() == old
@@ -95,7 +111,9 @@ def failing(monkeypatch, code, where):
     monkeypatch.setattr(files.os, "replace", fail)
 
 
-@pytest.mark.parametrize(("code", "words"), [(errno.ENOSPC, "disk is full"), (errno.EACCES, "open in Word")])
+@pytest.mark.parametrize(
+    ("code", "words"), [(errno.ENOSPC, "disk is full"), (errno.EACCES, "open in Word")]
+)
 def test_a_full_disk_or_an_open_file_gets_a_plain_message(sites, changed, monkeypatch, code, words):
     report, old, new = changed
     with monkeypatch.context() as patch:
@@ -116,7 +134,10 @@ def test_a_read_only_cache_does_not_stop_a_run(sites, changed, monkeypatch):
 
 def test_eight_runs_at_once_share_one_cache(sites, changed):
     report, _, new = changed
-    runs = [sites.start("run", "flow.yaml", "--out", "results" if n % 2 else f"own{n}") for n in range(8)]
+    runs = [
+        sites.start("run", "flow.yaml", "--out", "results" if n % 2 else f"own{n}")
+        for n in range(8)
+    ]
     for run in runs:
         error = run.communicate(timeout=120)[1]
         assert run.returncode == 0, error
@@ -126,7 +147,9 @@ def test_eight_runs_at_once_share_one_cache(sites, changed):
 
 
 def test_no_run_overwrites_its_input(sites):
-    sites.write("flow.yaml", RANKING + "  saved: {use: export, data: ranking, path: sub/../data.csv}\n")
+    sites.write(
+        "flow.yaml", RANKING + "  saved: {use: export, data: ranking, path: sub/../data.csv}\n"
+    )
     (sites.folder / "sub").mkdir()
     assert "is an input" in sites.refusal()
     sites.workbook("report.xlsx", data=[line.split(",") for line in SITES.split()])
@@ -158,7 +181,10 @@ def test_namesakes_get_folders_of_their_own(project):
         for study in ("one", "two"):
             project.cli("run", f"{study}/flow.yaml")
             project.cli("run", "one/flow.yaml", "--data", f"{study}/data.csv")
-    records = sorted(path.parent.relative_to(project.folder).as_posix() for path in project.folder.rglob("run.json"))
+    records = sorted(
+        path.parent.relative_to(project.folder).as_posix()
+        for path in project.folder.rglob("run.json")
+    )
     assert records == ["out/flow", "out/flow-two", "out/flow/data", "out/flow/data-two"]
 
 

@@ -115,7 +115,17 @@ def test_a_flow_past_the_limits_is_refused(project, text, words):
 def test_mutated_flows_give_a_plan_or_a_clear_error(project):
     rng = random.Random(1)
     texts = [path.read_text("utf-8") for path in sorted(ROOT.glob("examples/*/flow.yaml"))]
-    marks = [*"{}[]:,-#&*!|>'\"$\\\t\n？：，\u3000\0", ": ", "- ", "${", "null", "[]", "{}", "1e999", "-1"]
+    marks = [
+        *"{}[]:,-#&*!|>'\"$\\\t\n？：，\u3000\0",
+        ": ",
+        "- ",
+        "${",
+        "null",
+        "[]",
+        "{}",
+        "1e999",
+        "-1",
+    ]
     planned = 0
     for _ in range(600):
         text = rng.choice(texts)

@@ -9,15 +9,21 @@ def test_a_number_field_takes_numbers_as_people_write_them(sites, half):
 
 
 def test_labels_stay_text(project):
-    rows = project.load("code,NO,1.10\n000001,3,1\nNA,1,9\n", "id: code, indicators: {NO: cost, 1.10: cost}")
+    rows = project.load(
+        "code,NO,1.10\n000001,3,1\nNA,1,9\n", "id: code, indicators: {NO: cost, 1.10: cost}"
+    )
     assert rows == [{"code": "000001", "NO": 3, "1.10": 1}, {"code": "NA", "NO": 1, "1.10": 9}]
 
 
 def test_a_whole_parameter_keeps_its_type_and_text_is_not_parsed_again(sites):
     flow = RANKING.replace("rho: 0.5", "rho: 0.5, cost: [], who: x").replace("[price]", "$cost")
     sites.write("flow.yaml", f"title: by ${{who}} for $$5\n{flow}")
-    assert column(sites.show("ranking", "--set", "cost=[price]"), "degree") == pytest.approx(SITE_DEGREES)
-    assert "by a: {b} $rho for $5" in sites.cli("run", "flow.yaml", "--set", "who='a: {b} $rho'").out
+    assert column(sites.show("ranking", "--set", "cost=[price]"), "degree") == pytest.approx(
+        SITE_DEGREES
+    )
+    assert (
+        "by a: {b} $rho for $5" in sites.cli("run", "flow.yaml", "--set", "who='a: {b} $rho'").out
+    )
 
 
 def test_paths_follow_the_flow_or_the_working_directory(project):

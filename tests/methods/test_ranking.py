@@ -19,7 +19,11 @@ def table(seed):
     """Odd seeds are long enough to span several blocks, and every third is stored by column."""
     rng = np.random.default_rng(seed)
     x = rng.lognormal(size=(9000 if seed % 2 else 12, 6)) * 10.0 ** rng.integers(-3, 5, 6)
-    return np.asarray(x, order="C" if seed % 3 else "F"), rng.dirichlet([2] * 6), rng.random(6) < 0.4
+    return (
+        np.asarray(x, order="C" if seed % 3 else "F"),
+        rng.dirichlet([2] * 6),
+        rng.random(6) < 0.4,
+    )
 
 
 @seeds

@@ -111,9 +111,7 @@ def test_saaty_1990_house_is_inconsistent(project):
 
 def test_bozoki_fulop_ronyai_2010_missing_judgement(project):
     """Mathematical and Computer Modelling 52; the weights are AHPy's."""
-    project.steps(
-        "w: {use: ahp, matrices: {goal: [a = 1 b, a = 5 c, a = 2 d, b = 3 c, b = 4 d]}}"
-    )
+    project.steps("w: {use: ahp, matrices: {goal: [a = 1 b, a = 5 c, a = 2 d, b = 3 c, b = 4 d]}}")
     printed = [0.3738, 0.392, 0.0985, 0.1357]
     assert column(project.show("w"), "weight") == pytest.approx(printed, abs=1e-4)
 

@@ -40,7 +40,10 @@ PANEL = "site,year,depth,price\n" + "".join(
             LOADED + CLASSES + "functions: {price: &f [[1, 2, -, -], [-, -, 5, 4]], depth: *f}}",
             "-, -, 5, 4",
         ),
-        (LOADED + CLASSES + "method: variable, centres: {depth: [1, 2], price: [500, 900]}}", "500"),
+        (
+            LOADED + CLASSES + "method: variable, centres: {depth: [1, 2], price: [500, 900]}}",
+            "500",
+        ),
         (SCALED + "x: {use: reduct, data: z}", "discretise"),
         (LOADED + "x: {use: forecast, data: data}", "time"),
         (LOADED + "x: {use: rule_forecast, data: data, decision: price, size: 2}", "gives 2"),
@@ -110,7 +113,9 @@ ahead: {use: forecast, data: s, horizon: 1, model: linear}
 
 
 def test_a_gap_in_a_series_is_refused_by_name(project):
-    steps = "data: {use: load, path: data.csv, id: site, time: year}\nf: {use: forecast, data: data}"
+    steps = (
+        "data: {use: load, path: data.csv, id: site, time: year}\nf: {use: forecast, data: data}"
+    )
     project.steps(steps, PANEL.replace("B,2022,8,2\n", ""))
     assert "2022" in project.refusal()
 
@@ -180,7 +185,9 @@ def test_rule_forecast_finds_a_planted_drift(project):
     inherited = [row["ina"] for row in project.show("next.inheritance") if row["decision"] == "y"]
     assert inherited == [1, 1, 1, 0.5, 1, 1, 1, 1, 1, 1]
     project.run()
-    assert "2024-07" in (project.folder / "results/report.md").read_text("utf-8").split("Appendix")[0]
+    assert (
+        "2024-07" in (project.folder / "results/report.md").read_text("utf-8").split("Appendix")[0]
+    )
 
 
 def test_taguchi_finds_planted_levels_and_says_when_no_error_is_left(project):
@@ -221,7 +228,9 @@ def test_a_reduced_table_takes_weights_made_for_the_whole_one(project):
 
 
 def test_exports_keep_full_precision_and_text_as_text(project):
-    exports = [f"{end}: {{use: export, data: r, path: r.{end}}}\n" for end in ("csv", "xlsx", "json")]
+    exports = [
+        f"{end}: {{use: export, data: r, path: r.{end}}}\n" for end in ("csv", "xlsx", "json")
+    ]
     project.steps(RANKED + "".join(exports), SITES.replace("North", "=1+1"))
     project.run()
     first = project.show("r")[0]
@@ -236,14 +245,18 @@ def test_in_a_panel_a_degree_over_time_is_the_mean_of_each_objects_own(project, 
     rng = np.random.default_rng(0)
     years = {"A": [1, 2, 3, 5], "B": [1, 2, 3, 5], "C": [2, 3, 4]}
     values = {site: rng.uniform(1, 9, (3, len(own))) for site, own in years.items()}
-    rows = [(site, t, *x) for site in years for t, x in zip(years[site], values[site].T, strict=True)]
+    rows = [
+        (site, t, *x) for site in years for t, x in zip(years[site], values[site].T, strict=True)
+    ]
     project.table("data.csv", ["site", "t", *"xyz"], rows)
     project.steps(
         "data: {use: load, path: data.csv, id: site, time: t}\n"
         f"r: {{use: gra, data: data, degree: {degree}, reference: {{column: x}}}}\n"
         f"c: {{use: relational_cluster, data: data, degree: {degree}}}"
     )
-    each = [gra.relate(degree, x[1:], x[0], times=years[site]).degrees for site, x in values.items()]
+    each = [
+        gra.relate(degree, x[1:], x[0], times=years[site]).degrees for site, x in values.items()
+    ]
     assert column(project.show("r"), "degree") == pytest.approx(np.mean(each, axis=0))
     if degree != "area":
         assert column(project.show("c.degrees"), "x")[1:] == pytest.approx(np.mean(each, axis=0))

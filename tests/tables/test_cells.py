@@ -54,14 +54,21 @@ def test_an_ambiguous_comma_asks_for_the_option_that_settles_it(project):
 
 def test_ordered_labels_serve_rough_sets_and_are_refused_in_arithmetic(project):
     data = "doors,ok\n" + "2,no\n4,yes\n5more,yes\n" * 3
-    project.steps("data: {use: load, path: data.csv}\nr: {use: reduct, data: data, decision: ok}\nz: {use: normalise, data: data}", data)
+    project.steps(
+        "data: {use: load, path: data.csv}\nr: {use: reduct, data: data, decision: ok}\n"
+        "z: {use: normalise, data: data}",
+        data,
+    )
     assert column(project.show("r"), "attributes") == [["doors"]]
     assert 'line 4, column 1: "doors" is "5more"' in project.refusal()
 
 
 def test_ids_are_tidied_but_not_retyped(project):
     rows = project.load("k,code,x\n007,010,1\n北  京\xa0,020,2\n1.10,110,3\n", "id: k")
-    assert (column(rows, "k"), column(rows, "code")) == (["007", "北京", "1.10"], ["010", "020", "110"])
+    assert (column(rows, "k"), column(rows, "code")) == (
+        ["007", "北京", "1.10"],
+        ["010", "020", "110"],
+    )
 
 
 @pytest.mark.parametrize(
@@ -86,5 +93,7 @@ def test_periods_that_cannot_be_ordered_are_refused(project):
     unsure = "t,x\n01/02/2024,1\n02/01/2024,2\n"
     assert "`dates: day_first`" in project.unloadable(unsure, "time: t")
     assert column(project.load(unsure, "time: t, dates: day_first"), "x") == [2, 1]
-    assert "another kind of period" in project.unloadable("t,x\n2020,1\n2021,2\n2021Q3,3\n", "time: t")
+    assert "another kind of period" in project.unloadable(
+        "t,x\n2020,1\n2021,2\n2021Q3,3\n", "time: t"
+    )
     assert '"soon"' in project.unloadable("t,x\n2020,1\nsoon,2\n", "time: t")

@@ -23,8 +23,8 @@ RECORDS = [dict(zip(ROWS[0], row, strict=True)) for row in ROWS[1:]]
 @pytest.mark.parametrize(
     ("encoding", "name"),
     [
-        ("utf-8", "乌鲁木齐市"), ("utf-8-sig", "乌鲁木齐市"), ("gb18030", "乌鲁木齐市"), ("utf-16", "乌鲁木齐市"),
-        ("big5", "臺北市"), ("cp1252", "München"),
+        ("utf-8", "乌鲁木齐市"), ("utf-8-sig", "乌鲁木齐市"), ("gb18030", "乌鲁木齐市"),
+        ("utf-16", "乌鲁木齐市"), ("big5", "臺北市"), ("cp1252", "München"),
     ],
 )  # fmt: skip
 @pytest.mark.parametrize("separator", ",;\t|")
@@ -75,13 +75,18 @@ def test_workbooks_past_the_limits_are_refused_before_they_are_opened(project):
     assert "unpacks to 60 MB" in project.unloadable(None, "", "bomb.xlsx")
     cell = '<table:table-cell table:number-columns-repeated="16000" office:value-type="float"/>'
     with zipfile.ZipFile("many.ods", "w") as archive:
-        archive.writestr("content.xml", f'<table:table-row table:number-rows-repeated="999999">{cell}</table:table-row>')
+        archive.writestr(
+            "content.xml",
+            f'<table:table-row table:number-rows-repeated="999999">{cell}</table:table-row>',
+        )
     assert "past the limit" in project.unloadable(None, "", "many.ods")
     assert "cannot be opened" in project.unloadable(b"PK\x03\x04 cut short", "", "cut.xlsx")
 
 
 def test_text_files_past_the_limits_are_refused(project):
-    assert "past the limit" in project.unloadable("a," * 9999 + "a\n" + ("," * 9999 + "\n") * 80 + "1\n" * 6000)
+    assert "past the limit" in project.unloadable(
+        "a," * 9999 + "a\n" + ("," * 9999 + "\n") * 80 + "1\n" * 6000
+    )
     with open("huge.csv", "wb") as stream:
         stream.truncate(2_000_000_001)
     assert "2 GB" in project.unloadable(None, "", "huge.csv")
@@ -92,7 +97,9 @@ def outcome(content, request):
         reading = read_table(Source(content, "f.csv"), request)
     except UserError as error:
         return str(error)
-    return {name: repr(cells.tolist()) for name, cells in reading.table.columns.items()}, reading.origin.rows.tolist()
+    return {
+        name: repr(cells.tolist()) for name, cells in reading.table.columns.items()
+    }, reading.origin.rows.tolist()
 
 
 LONG = [f"{n:06},{n * 0.1 + 1e-9!r},{n % 7},{'yes' if n % 3 else 'no'}" for n in range(2000)]
@@ -100,11 +107,27 @@ LONG = [f"{n:06},{n * 0.1 + 1e-9!r},{n % 7},{'yes' if n % 3 else 'no'}" for n in
 
 @pytest.mark.parametrize(
     "middle",
-    ["x,1,2,no", "x,—,2,no", 'x,"1,234.5",2,no', "x,2..0,2,no", "x,inf,2,no", ",,,", "", "000005,1,2,no", "x,1", "东,1,2,是", "k,a,b,c", '"x\ny",1,2,no', "x,True,2,no"],
-)  # fmt: skip
+    [
+        "x,1,2,no",
+        "x,—,2,no",
+        'x,"1,234.5",2,no',
+        "x,2..0,2,no",
+        "x,inf,2,no",
+        ",,,",
+        "",
+        "000005,1,2,no",
+        "x,1",
+        "东,1,2,是",
+        "k,a,b,c",
+        '"x\ny",1,2,no',
+        "x,True,2,no",
+    ],
+)
 @pytest.mark.parametrize("european", [False, True])
 def test_the_fast_parser_agrees_with_the_plain_one(monkeypatch, middle, european):
-    text = "\r\n".join(["Title", "", "k,a,b,c", *LONG[:1000], middle, *LONG[1000:], "", "Note: a, b, c, d, e", ""])
+    text = "\r\n".join(
+        ["Title", "", "k,a,b,c", *LONG[:1000], middle, *LONG[1000:], "", "Note: a, b, c, d, e", ""]
+    )
     if european:
         text = text.replace('"1,234.5"', "1 234.5").translate(str.maketrans(",.", ";,"))
     content = text.encode("gb18030")
@@ -139,18 +162,41 @@ def test_mutated_tables_give_a_table_or_a_clear_error():
         "地区;2020;2021\n甲;1,5;2\n乙;3;4\n",
     ]
     requests = [
-        Request(), Request(id="地区"), Request(id="地区", time="年份", missing="interpolate"), Request(find_keys=True),
-        Request(transpose=True, time="t"), Request(transpose=True, id="c", time="t"), Request(header=False, missing="mean"),
-        Request(id="地区", time="t", values="v", missing="drop"), Request(cost=["能耗"], exclude=["甲"]), Request(header=2),
-    ]  # fmt: skip
-    marks = [*',;\t\n\r"\0 -%.', "", "", ",,", "\n\n", "合计", "1e400", "2020", "é", "nan", "(1)", "2020Q1", "²"]
+        Request(),
+        Request(id="地区"),
+        Request(id="地区", time="年份", missing="interpolate"),
+        Request(find_keys=True),
+        Request(transpose=True, time="t"),
+        Request(transpose=True, id="c", time="t"),
+        Request(header=False, missing="mean"),
+        Request(id="地区", time="t", values="v", missing="drop"),
+        Request(cost=["能耗"], exclude=["甲"]),
+        Request(header=2),
+    ]
+    marks = [
+        *',;\t\n\r"\0 -%.',
+        "",
+        "",
+        ",,",
+        "\n\n",
+        "合计",
+        "1e400",
+        "2020",
+        "é",
+        "nan",
+        "(1)",
+        "2020Q1",
+        "²",
+    ]
     read = 0
     for _ in range(2500):
         text = rng.choice(samples)
         for _ in range(rng.randint(1, 4)):
             at = rng.randrange(len(text) + 1)
             text = text[:at] + rng.choice(marks) + text[at + rng.choice([0, 1, 2, 9, 40]) :]
-        read += not isinstance(outcome(text.encode(rng.choice(["utf-8", "gb18030"])), rng.choice(requests)), str)
+        read += not isinstance(
+            outcome(text.encode(rng.choice(["utf-8", "gb18030"])), rng.choice(requests)), str
+        )
     assert 300 < read < 2200
 
 

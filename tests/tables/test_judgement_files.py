@@ -20,7 +20,13 @@ def weigh(project, rows, more=""):
         [["Title"], [], ["goal", *"abc"], ["a", 1, 2, 4], ["b", None, 1, 2], ["c", None, "-", 1]],
         [[None, *"abc"], ["a"], ["b", 0.5], ["c", "1/4", 0.5]],
         [[None, *"abc"], ["a", 1, 2, 4], ["b", JANUARY_2, 1, 2], ["c", APRIL_1, "1月2日", 1]],
-        [[None, *"abc", "w"], ["a", 1, 2, 4, 0.57], ["b", 0.5, 1, 2, 0.29], ["c", 0.25, 0.5, 1, 0.14], ["CR", 0]],
+        [
+            [None, *"abc", "w"],
+            ["a", 1, 2, 4, 0.57],
+            ["b", 0.5, 1, 2, 0.29],
+            ["c", 0.25, 0.5, 1, 0.14],
+            ["CR", 0],
+        ],
         [[None, *"abc"], ["c", 0.25, 0.5, 1], ["a", 1, 2, 4], ["b", 0.5, 1, 2]],
         [[*"abc"], [1, 2, 4], [0.5, 1, 2], [0.25, 0.5, 1]],
     ],
@@ -57,12 +63,17 @@ def test_a_wrong_judgement_is_refused_by_cell(project, cells, words):
 def test_a_questionnaire_is_written_filled_and_read_back(project):
     project.steps(
         """
-        data: {use: load, path: data.csv, indicators: {air: {'=PM': cost, SO2: cost}, water: {pH: target 7}}}
+        data:
+          use: load
+          path: data.csv
+          indicators: {air: {'=PM': cost, SO2: cost}, water: {pH: target 7}}
         w: {use: ahp, questionnaires: [q.xlsx]}
         """,
         "=PM,SO2,pH\n1,2,7\n3,1,8\n",
     )
-    assert project.cli("questionnaire", "flow.yaml", "--out", "q.xlsx", "--experts", "2").status == 0
+    assert (
+        project.cli("questionnaire", "flow.yaml", "--out", "q.xlsx", "--experts", "2").status == 0
+    )
     assert "no answers" in project.refusal()
     assert "exists already" in project.cli("questionnaire", "flow.yaml", "--out", "q.xlsx").err
     book = openpyxl.load_workbook("q.xlsx")

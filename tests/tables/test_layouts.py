@@ -17,7 +17,10 @@ UNTIDY = {
     "source row": f"{CLEAN}Source,Yearbook\n",
     "blank rows": CLEAN.replace("\nBrill", "\n\n,,\nBrill") + ",,\n\n",
     "offset": "\n\n" + "".join(f",,{line},\n" for line in CLEAN.split()),
-    "blank column": CLEAN.replace("gdp,", "gdp,,").replace(",80", ",,80").replace(",90", ",,90").replace(",55", ",,55"),
+    "blank column": CLEAN.replace("gdp,", "gdp,,")
+    .replace(",80", ",,80")
+    .replace(",90", ",,90")
+    .replace(",55", ",,55"),
     "side note": CLEAN.replace("smog", "smog,,see the appendix").replace("90", "90,,revised"),
     "empty remarks": CLEAN.replace("smog", "smog,备注"),
     "units row": f"{HEADER}\n,$,µg/m³\n{BODY}",
@@ -49,7 +52,15 @@ def test_an_untidy_file_reads_as_the_clean_one(project, content, options):
 def test_check_says_how_the_file_was_read(project):
     project.load(f"Cities\n{CLEAN}Dale,,75\nTotal,600.5,300\nNote: x\n", "id: city, missing: mean")
     said = project.cli("check", "flow.yaml").out
-    for words in ("A2:C7", "above the table", "row 7", "the total or the mean", "below the table", "Dale", "200.1667"):
+    for words in (
+        "A2:C7",
+        "above the table",
+        "row 7",
+        "the total or the mean",
+        "below the table",
+        "Dale",
+        "200.1667",
+    ):
         assert words in said
 
 
@@ -67,14 +78,20 @@ def test_subtotals_and_totals_of_each_period(project):
 
 
 def test_a_row_that_may_be_data_is_never_dropped(project):
-    assert project.load(f"{CLEAN}Dale,,\n", "id: city")[-1] == {"city": "Dale", "gdp": None, "smog": None}
+    assert project.load(f"{CLEAN}Dale,,\n", "id: city")[-1] == {
+        "city": "Dale",
+        "gdp": None,
+        "smog": None,
+    }
     assert project.load(f"{HEADER}\nZed,—,N/A\n{BODY}", "id: city")[0]["city"] == "Zed"
     assert "1O0" in project.unloadable("city,gdp\nAvon,1O0\nBrill,200\nCole,300\n", "id: city")
     assert "缺测" in project.unloadable(f"{HEADER}\nZed,缺测,缺测\n{BODY}", "id: city")
 
 
 def test_an_emptied_indicator_is_refused_and_not_forgotten(project):
-    project.steps("data: {use: load, path: data.csv}\nz: {use: normalise, data: data}", "a,b,c\n1,,3\n2,,5\n")
+    project.steps(
+        "data: {use: load, path: data.csv}\nz: {use: normalise, data: data}", "a,b,c\n1,,3\n2,,5\n"
+    )
     assert '"b" is blank' in project.refusal()
 
 
@@ -93,39 +110,67 @@ def test_a_measurement_that_happens_to_count_is_kept(project):
 
 
 def test_units_and_groups_travel_with_the_table(project):
-    project.load("city,air,,economy\n,PM10,SO2,GDP(亿元)\n,µg/m³,µg/m³,\na,1,2,3\nb,4,5,6\n", "id: city")
+    project.load(
+        "city,air,,economy\n,PM10,SO2,GDP(亿元)\n,µg/m³,µg/m³,\na,1,2,3\nb,4,5,6\n", "id: city"
+    )
     assert [tuple(row.values()) for row in project.show("data.indicators")] == [
-        ("PM10", "air", None, "µg/m³"), ("SO2", "air", None, "µg/m³"), ("GDP(亿元)", "economy", None, "亿元"),
-    ]  # fmt: skip
+        ("PM10", "air", None, "µg/m³"),
+        ("SO2", "air", None, "µg/m³"),
+        ("GDP(亿元)", "economy", None, "亿元"),
+    ]
 
 
 def test_names_match_whatever_their_case_spacing_brackets_or_unit(project):
-    rows = project.load("CITY,Green  Cover（%）,GDP (亿元)\na,1,2\n", "id: city, indicators: [green cover(%), gdp]")
+    rows = project.load(
+        "CITY,Green  Cover（%）,GDP (亿元)\na,1,2\n", "id: city, indicators: [green cover(%), gdp]"
+    )
     assert rows == [{"city": "a", "green cover(%)": 1, "gdp": 2}]
     assert "could be" in project.unloadable("id,Ab,aB\nx,1,2\n", "cost: [ab]")
 
 
 def test_indicators_in_rows(project):
-    text = "序号,类别,指标,单位,2021年,2020年\n1,经济,产值,亿元,12,10\n2,,投资,亿元,4,3\n3,,合计,亿元,16,13\n"
+    text = "序号,类别,指标,单位,2021年,2020年\n"
+    text += "1,经济,产值,亿元,12,10\n2,,投资,亿元,4,3\n3,,合计,亿元,16,13\n"
     assert project.load(text, "transpose: true, time: year") == [
         {"year": 2020, "产值": 10, "投资": 3}, {"year": 2021, "产值": 12, "投资": 4},
     ]  # fmt: skip
-    assert project.show("data.indicators")[1] == {"indicator": "投资", "group": "经济", "direction": None, "unit": "亿元"}
+    assert project.show("data.indicators")[1] == {
+        "indicator": "投资",
+        "group": "经济",
+        "direction": None,
+        "unit": "亿元",
+    }
 
 
 @pytest.mark.parametrize(
     "header", [",A,,B,\n,2020,2021,2020,2021", "item,A,A,B,B\nyear,2020,2021,2020,2021"]
 )
 def test_a_panel_in_two_header_rows(project, header):
-    rows = project.load(f"{header}\nx,1,2,3,4\ny,5,6,7,8\n", "transpose: true, id: city, time: year")
-    assert [tuple(row.values()) for row in rows] == [("A", 2020, 1, 5), ("B", 2020, 3, 7), ("A", 2021, 2, 6), ("B", 2021, 4, 8)]
+    rows = project.load(
+        f"{header}\nx,1,2,3,4\ny,5,6,7,8\n", "transpose: true, id: city, time: year"
+    )
+    assert [tuple(row.values()) for row in rows] == [
+        ("A", 2020, 1, 5),
+        ("B", 2020, 3, 7),
+        ("A", 2021, 2, 6),
+        ("B", 2021, 4, 8),
+    ]
 
 
 def test_a_column_for_each_year(project):
-    text = "指标：产值\n地区,2023年,2022年,2021年,平均\n甲,,2,1,1.5\n乙,,20,10,15\n全国,,22,11,16.5\n"
+    text = (
+        "指标：产值\n地区,2023年,2022年,2021年,平均\n甲,,2,1,1.5\n乙,,20,10,15\n全国,,22,11,16.5\n"
+    )
     rows = project.load(text, "id: 地区, time: 年, values: 产值")
-    assert [tuple(row.values()) for row in rows] == [("甲", 2021, 1), ("乙", 2021, 10), ("甲", 2022, 2), ("乙", 2022, 20)]
-    assert "line 4, column 3" in project.unloadable(text.replace("20,", "2O,"), "id: 地区, values: 产值")
+    assert [tuple(row.values()) for row in rows] == [
+        ("甲", 2021, 1),
+        ("乙", 2021, 10),
+        ("甲", 2022, 2),
+        ("乙", 2022, 20),
+    ]
+    assert "line 4, column 3" in project.unloadable(
+        text.replace("20,", "2O,"), "id: 地区, values: 产值"
+    )
 
 
 def test_merged_keys_of_a_panel_are_filled_down(project):
@@ -134,14 +179,22 @@ def test_merged_keys_of_a_panel_are_filled_down(project):
 
 
 def test_no_header_a_stated_header_and_a_range(project):
-    assert project.load("4.5,6\n2,7\n", "header: false") == [{"c1": 4.5, "c2": 6}, {"c1": 2, "c2": 7}]
+    assert project.load("4.5,6\n2,7\n", "header: false") == [
+        {"c1": 4.5, "c2": 6},
+        {"c1": 2, "c2": 7},
+    ]
     assert "header: false" in project.unloadable("4.5,6\n2,7\n3,1\n")
     assert project.load("10,20\n2,7\n", "header: 1") == [{"10": 2, "20": 7}]
-    assert project.load(f"{CLEAN}\nother,table\n1,2\n", "range: 'A1:B3'") == [{"city": "Avon", "gdp": 100.5}, {"city": "Brill", "gdp": 200}]
+    assert project.load(f"{CLEAN}\nother,table\n1,2\n", "range: 'A1:B3'") == [
+        {"city": "Avon", "gdp": 100.5},
+        {"city": "Brill", "gdp": 200},
+    ]
 
 
 def test_a_table_of_labels_under_a_title(project):
-    rows = project.load("Weather\nsky,wind,play\nsun,,yes\nrain,high,no\nsun,low,yes\nNote: made up\n")
+    rows = project.load(
+        "Weather\nsky,wind,play\nsun,,yes\nrain,high,no\nsun,low,yes\nNote: made up\n"
+    )
     assert column(rows, "wind") == [None, "high", "low"]
 
 
@@ -150,7 +203,11 @@ def test_a_table_of_labels_under_a_title(project):
     [
         ("", "", "is empty"),
         (f"{HEADER}\n", "", "no rows of data"),
-        (f"{CLEAN}Avon,1,2\n", "id: city", 'line 5, column 1: "Avon" is repeated; it is also at data.csv, line 2'),
+        (
+            f"{CLEAN}Avon,1,2\n",
+            "id: city",
+            'line 5, column 1: "Avon" is repeated; it is also at data.csv, line 2',
+        ),
         ("year,x\n2020,1.5\n2020,2.5\n", "time: year", "both `id` and `time`"),
         ("a,b,a\n1,2,3\n", "", 'header "a" is repeated, in column A and column C'),
         (f"{CLEAN},1,2\n", "id: city", "line 5, column 1"),
@@ -179,7 +236,11 @@ def test_blanks_are_dropped_or_filled_within_each_object(project):
 
 
 def test_an_indicator_list_from_a_file(project):
-    project.write("list.csv", "指标体系\n一级指标,二级指标,单位,属性\n经济,gdp,亿元,正向\n,smog,—,-\n", "gb18030")
+    project.write(
+        "list.csv",
+        "指标体系\n一级指标,二级指标,单位,属性\n经济,gdp,亿元,正向\n,smog,—,-\n",
+        "gb18030",
+    )
     project.load(CLEAN, "id: city, indicators: list.csv")
     assert [tuple(row.values()) for row in project.show("data.indicators")] == [
         ("gdp", "经济", "benefit", "亿元"), ("smog", "经济", "cost", None),

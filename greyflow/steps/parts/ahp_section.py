@@ -84,7 +84,8 @@ def section(
         Formula(_FORMULAS[solver.method]),
         Paragraph(msg("ahp.test", limit=solver.max_cr, table=table_name)),
         Formula(
-            r"\mathrm{CI} = \frac{\lambda_{\max} - n}{n - 1}, \quad \mathrm{CR} = \frac{\mathrm{CI}}{\mathrm{RI}}"
+            r"\mathrm{CI} = \frac{\lambda_{\max} - n}{n - 1}, "
+            r"\quad \mathrm{CR} = \frac{\mathrm{CI}}{\mathrm{RI}}"
         ),
     ]
     if has_experts:

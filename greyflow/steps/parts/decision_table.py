@@ -42,41 +42,38 @@ class Coded:
 
     def _pairs(self, conditions: Conditions) -> list[str]:
         pairs = ((self.names[j], self.labels[j][code] or BLANK) for j, code in conditions)
-        return [
-            f"{name} {'' if value[0] in '≤>' else '∈ ' if value[0] + value[-1] == '(]' else '= '}{value}"
-            for name, value in pairs
-        ]
+        return [f"{name} {_relation(value)}{value}" for name, value in pairs]
 
     def rule_text(self, conditions: Conditions, outcome: Label) -> str:
-        return f"IF {' AND '.join(self._pairs(conditions)) or 'anything'} THEN {self.decision} = {outcome}"
+        premise = " AND ".join(self._pairs(conditions)) or "anything"
+        return f"IF {premise} THEN {self.decision} = {outcome}"
 
     def conditions_text(self, conditions: Conditions) -> str:
         return " ∧ ".join(self._pairs(conditions)) or "∅"
 
 
+def _relation(value: str) -> str:
+    """What joins an attribute to a label, which may be an interval."""
+    if value.startswith(("≤", ">")):
+        return ""
+    return "∈ " if value.startswith("(") and value.endswith("]") else "= "
+
+
 def encode(column: Array) -> tuple[Array, list[Label]]:
     """Codes that do not depend on the order of the rows."""
-    if (
-        column.dtype.kind == "f"
-        and len(column)
-        and column.min() >= 0
-        and column.max() < 256
-        and (column == (small := column.astype(np.uint8))).all()
-    ):
-        present = np.bincount(small) > 0
-        return (np.cumsum(present) - 1).astype(np.uint8)[small], list(
-            map(str, np.flatnonzero(present))
-        )
-    codes, values = factorise(column)
-    labels = [label_of(value) for value in values]
-    order = (
-        sorted(range(len(labels)), key=lambda k: (labels[k] is None, labels[k] or ""))
-        if column.dtype == object
-        else range(len(labels))
+    fits_a_byte = (
+        column.dtype.kind == "f" and len(column) and 0 <= column.min() <= column.max() < 256
     )
-    return np.argsort(order).astype(np.min_scalar_type(len(labels)))[codes], [
-        labels[k] for k in order
-    ]
+    if fits_a_byte and (column == (small := column.astype(np.uint8))).all():
+        present = np.bincount(small) > 0
+        code_of = (np.cumsum(present) - 1).astype(np.uint8)
+        return code_of[small], list(map(str, np.flatnonzero(present)))
+    codes, values = factorise(column)
+    labels, order = [label_of(value) for value in values], list(range(len(values)))
+    if column.dtype == object:
+        order.sort(key=lambda k: (labels[k] is None, labels[k] or ""))
+    code_of = np.argsort(order).astype(np.min_scalar_type(len(labels)))
+    return code_of[codes], [labels[k] for k in order]
 
 
 def attribute_names(

@@ -16,7 +16,10 @@ from greyflow.steps.parts.decision_table import Coded, Conditions
 Row = tuple[Any, ...]
 
 _FORMULAS = (
-    r"\mathrm{InA}_i = \frac{\left|A_i \cap A_{i+1}\right|}{\left|A_i\right|}, \quad \mathrm{InAV}_i = \frac{\left|V_i \cap V_{i+1}\right|}{\left|A_i\right|}",
+    (
+        r"\mathrm{InA}_i = \frac{\left|A_i \cap A_{i+1}\right|}{\left|A_i\right|}, "
+        r"\quad \mathrm{InAV}_i = \frac{\left|V_i \cap V_{i+1}\right|}{\left|A_i\right|}"
+    ),
     r"\hat{y}_i = b_0 + b_1 i",
 )
 _COLUMNS = {
@@ -55,12 +58,8 @@ class Account:
     def __init__(
         self, coded: Coded, histories: list[History], granules: int, induced: bool
     ) -> None:
-        self.coded, self.histories, self.granules, self.induced = (
-            coded,
-            histories,
-            granules,
-            induced,
-        )
+        self.coded, self.histories = coded, histories
+        self.granules, self.induced = granules, induced
         rows: dict[str, list[Row]] = {name: [] for name in _COLUMNS}
         for history in histories:
             for name, row in self._rows(history):
@@ -101,16 +100,8 @@ class Account:
         yield from (("rules", row) for row in zip(history.granules, rules, strict=True))
         for k in range(max(evolution.LEAST_RULES, len(rules) - _MOST_BACKTESTS), len(rules)):
             guess = evolution.next_rule(rules[:k])
-            yield (
-                "backtest",
-                (
-                    history.granules[k],
-                    guess,
-                    rules[k],
-                    evolution.agreement(guess, rules[k]),
-                    evolution.agreement(rules[k - 1], rules[k]),
-                ),
-            )
+            scores = (evolution.agreement(own, rules[k]) for own in (guess, rules[k - 1]))
+            yield "backtest", (history.granules[k], guess, rules[k], *scores)
         for name, series in (("InA", ina), ("InAV", inav)):
             line = evolution.trend(series)
             yield "lines", (name, line.intercept, line.slope, line.r_squared)
@@ -155,21 +146,10 @@ class Account:
             TableBlock(msg("evolution.lines"), shown["lines"]),
         ]
         for history in self.histories:
-            core = list(
-                dict.fromkeys(
-                    support["attribute"][
-                        (support["decision"] == history.decision)
-                        & (support["attribute_support"] == 1)
-                    ]
-                )
-            )
-            remarks = [
-                msg(
-                    "evolution.core" if core else "evolution.no_core",
-                    decision=history.decision,
-                    names=core,
-                )
-            ]
+            always = (support["decision"] == history.decision) & (support["attribute_support"] == 1)
+            core = list(dict.fromkeys(support["attribute"][always]))
+            key = "evolution.core" if core else "evolution.no_core"
+            remarks = [msg(key, decision=history.decision, names=core)]
             remarks += [msg("evolution.skipped", names=history.skipped)] if history.skipped else []
             results.append(Paragraph(sentences(remarks)))
         results.append(TableBlock(msg("evolution.support"), support))

@@ -28,9 +28,15 @@ _DRAWN_ROWS = 1500
 _OBJECTIVE = (
     r"J = \sum_{i} \sum_{t} u_{it}^{m} \sum_{j} w_j^2 (z_{ij} - v_{tj})^2, \quad \sum_{j} w_j = 1"
 )
-_UPDATES = r"u_{it} \propto d_{it}^{-2/(m-1)}, \quad v_t = \frac{\sum_{i} u_{it}^{m} z_i}{\sum_{i} u_{it}^{m}}"
+_UPDATES = (
+    r"u_{it} \propto d_{it}^{-2/(m-1)}, "
+    r"\quad v_t = \frac{\sum_{i} u_{it}^{m} z_i}{\sum_{i} u_{it}^{m}}"
+)
 _SCATTER = r"D_j = \sum_{i} \sum_{t} u_{it}^{m} (z_{ij} - v_{tj})^2"
-_SIMILARITY = r"r = 1 - \frac{1}{2} \left( \sum_{j} w_j \left|d_j\right| + \sum_{j} w_j \left|d_j - e\right| \right), \quad e = \sum_{j} w_j d_j"
+_SIMILARITY = (
+    r"r = 1 - \frac{1}{2} \left( \sum_{j} w_j \left|d_j\right| "
+    r"+ \sum_{j} w_j \left|d_j - e\right| \right), \quad e = \sum_{j} w_j d_j"
+)
 
 
 @dataclass(frozen=True)
@@ -45,39 +51,20 @@ class Account:
     def checks(self) -> list[Check]:
         found, silhouette = self.found, float(self.outputs["summary"]["silhouette"][0])
         apart = silhouette >= LOW_SILHOUETTE
+        ending = "fcm.converged" if found.converged else "fcm.not_converged"
+        spacing = "fcm.apart" if apart else "fcm.not_apart"
         checks = [
-            Check(
-                found.converged,
-                msg(
-                    "fcm.converged" if found.converged else "fcm.not_converged",
-                    count=len(found.history),
-                ),
-            ),
-            Check(
-                apart,
-                msg(
-                    "fcm.apart" if apart else "fcm.not_apart",
-                    value=silhouette,
-                    limit=LOW_SILHOUETTE,
-                ),
-            ),
+            Check(found.converged, msg(ending, count=len(found.history))),
+            Check(apart, msg(spacing, value=silhouette, limit=LOW_SILHOUETTE)),
         ]
         heaviest = int(found.weights.argmax())
-        if found.weights[heaviest] > COLLAPSED_WEIGHT > found.start_weights[heaviest] + 0.2:
-            checks.append(
-                Check(
-                    False,
-                    msg(
-                        "fcm.collapsed",
-                        name=self.table.indicator_names[heaviest],
-                        weight=found.weights[heaviest],
-                    ),
-                )
-            )
+        name, weight = self.table.indicator_names[heaviest], found.weights[heaviest]
+        if weight > COLLAPSED_WEIGHT > found.start_weights[heaviest] + 0.2:
+            checks.append(Check(False, msg("fcm.collapsed", name=name, weight=weight)))
         return checks
 
     def section(self, about_weights: Message) -> Section:
-        found, outputs, names = self.found, self.outputs, self.table.indicator_names
+        found, outputs = self.found, self.outputs
         clusters = outputs["clusters"]
         sizes = np.bincount(clusters["cluster"] - 1, minlength=len(found.centres))
         parts = [msg("fcm.finding", rows=len(self.table), count=len(sizes), sizes=sizes.tolist())]
@@ -101,62 +88,41 @@ class Account:
                 headings={name: _cluster(int(name)) for name in numbers},
             ),
         ]
-        if self.settings.adapt:
-            series = [msg("fcm.column_start"), msg("fcm.column_learned")]
-            results += [
-                TableBlock(
-                    msg("fcm.weights"),
-                    Table.of(indicator=names, start=found.start_weights, learned=found.weights),
-                    msg("fcm.weights_note"),
-                ),
-                Figure(
-                    msg("fcm.weights"),
-                    Bars(
-                        names,
-                        np.column_stack([found.start_weights, found.weights]),
-                        msg("columns.weight"),
-                        series,
-                    ),
-                ),
-            ]
-        history = Line("", np.arange(len(found.history)) + 1, np.array(found.history))
-        sampled = (
-            msg("fcm.sampled", count=validity.SILHOUETTE_ROWS)
-            if len(self.table) > validity.SILHOUETTE_ROWS
-            else ""
-        )
-        robustness: list[Block] = [
-            TableBlock(
-                msg("fcm.summary"), outputs["summary"], msg("fcm.summary_note", sampled=sampled)
-            ),
-            Figure(
-                msg("fcm.convergence"),
-                Lines([history], msg("fcm.iteration"), msg("fcm.column_objective")),
-                msg("fcm.convergence_note")
-                if self.settings.adapt and self.settings.anchor
-                else None,
-            ),
-        ]
-        if found.tried:
-            robustness.insert(
-                0,
-                TableBlock(
-                    msg("fcm.tried"),
-                    Table.from_rows(("clusters", "silhouette"), list(found.tried.items())),
-                    msg("fcm.tried_note"),
-                ),
-            )
-        references = [msg(f"references.{name}") for name in ("bezdek", "xie_beni", "rousseeuw")]
         return Section(
             msg("fcm.title"),
             [sentences(parts)],
-            (),
-            self._method(about_weights),
-            results,
-            robustness,
-            (),
-            references,
+            method=self._method(about_weights),
+            results=results + (self._weights() if self.settings.adapt else []),
+            robustness=self._robustness(),
+            references=[msg(f"references.{name}") for name in ("bezdek", "xie_beni", "rousseeuw")],
         )
+
+    def _weights(self) -> list[Block]:
+        names, both = self.table.indicator_names, [self.found.start_weights, self.found.weights]
+        table = Table.of(indicator=names, start=both[0], learned=both[1])
+        series = [msg("fcm.column_start"), msg("fcm.column_learned")]
+        bars = Bars(names, np.column_stack(both), msg("columns.weight"), series)
+        return [
+            TableBlock(msg("fcm.weights"), table, msg("fcm.weights_note")),
+            Figure(msg("fcm.weights"), bars),
+        ]
+
+    def _robustness(self) -> list[Block]:
+        found, blocks = self.found, list[Block]()
+        if found.tried:
+            tried = Table.from_rows(("clusters", "silhouette"), list(found.tried.items()))
+            blocks.append(TableBlock(msg("fcm.tried"), tried, msg("fcm.tried_note")))
+        most = validity.SILHOUETTE_ROWS
+        sampled = msg("fcm.sampled", count=most) if len(self.table) > most else ""
+        history = Line("", np.arange(len(found.history)) + 1, np.array(found.history))
+        chart = Lines([history], msg("fcm.iteration"), msg("fcm.column_objective"))
+        note = msg("fcm.convergence_note") if self.settings.adapt and self.settings.anchor else None
+        summary = self.outputs["summary"]
+        return [
+            *blocks,
+            TableBlock(msg("fcm.summary"), summary, msg("fcm.summary_note", sampled=sampled)),
+            Figure(msg("fcm.convergence"), chart, note),
+        ]
 
     def _method(self, about_weights: Message) -> list[Block]:
         settings = self.settings

@@ -6,7 +6,7 @@ import numpy as np
 
 from greyflow.model.blocks import Block, Check, Figure, Formula, Paragraph, Section, TableBlock
 from greyflow.model.charts import Line, Lines, Panels
-from greyflow.model.messages import Message, Text, msg, sentences, some_of
+from greyflow.model.messages import Message, msg, sentences, some_of
 from greyflow.model.table import Array, Table, as_column, factorise
 from greyflow.steps.parts.rankings import time_axis
 from greyflow.steps.parts.series import AllSeries
@@ -16,7 +16,10 @@ _FORMULAS = {
     "linear": r"\hat{x}(k) = a + b k",
     "gm11": r"x(k) = -a z(k) + b, \quad \hat{x}(k) = (b - a x(1)) \frac{e^{a} - 1}{a} e^{-a(k-1)}",
     "dgm11": r"X(k+1) = a X(k) + b, \quad \hat{x}(k) = \hat{X}(k) - \hat{X}(k-1)",
-    "verhulst": r"X(k) - X(k-1) = -a z(k) + b z(k)^2, \quad \hat{X}(k+1) = \frac{a X(1)}{b X(1) + (a - b X(1)) e^{ak}}",
+    "verhulst": (
+        r"X(k) - X(k-1) = -a z(k) + b z(k)^2, "
+        r"\quad \hat{X}(k+1) = \frac{a X(1)}{b X(1) + (a - b X(1)) e^{ak}}"
+    ),
 }
 
 
@@ -46,38 +49,26 @@ class Account:
         }
         for key, fails in failures.items():
             if len(found := kept[fails[kept]]):
-                checks.append(
-                    Check(
-                        False,
-                        msg(
-                            f"forecast.{key}",
-                            count=len(found),
-                            names=some_of(
-                                [self.series.name(k) for k in found[:8].tolist()], len(found)
-                            ),
-                        ),
-                    )
-                )
+                names = some_of([self.series.name(k) for k in found[:8].tolist()], len(found))
+                checks.append(Check(False, msg(f"forecast.{key}", count=len(found), names=names)))
         return checks or [Check(True, msg("forecast.passed", count=len(kept)))]
 
     def section(self) -> Section:
         outputs, kept = self.outputs, self.kept
         ahead, models = outputs["forecast"], outputs["models"]
         horizon = len(ahead) // len(kept)
+        last = ahead.take(slice(horizon - 1, None, horizon))
         ends = [
             msg(
-                "forecast.reaches", name=self.series.name(number), value=ahead["value"][(k + 1) * horizon - 1],
-                period=str(ahead["time"][(k + 1) * horizon - 1]), model=_model(models["model"][number]),
+                "forecast.reaches",
+                name=self.series.name(number),
+                value=last["value"][k],
+                period=str(last["time"][k]),
+                model=_model(models["model"][number]),
             )
             for k, number in enumerate(kept[:_NAMED].tolist())
-        ]  # fmt: skip
-        findings: list[Text] = [
-            msg(
-                "forecast.finding" if len(kept) <= _NAMED else "forecast.finding_many",
-                ends=ends,
-                count=len(kept),
-            )
         ]
+        key = "forecast.finding" if len(kept) <= _NAMED else "forecast.finding_many"
         used = factorise(models["model"])[1]
         about = [msg("forecast.auto")] if self.is_auto else []
         about += [msg("forecast.file_order")] if self.series.table.time is None else []
@@ -113,10 +104,14 @@ class Account:
             percent=["error", "repeat_error"],
         )
         return Section(
-            msg("forecast.title"), findings, (), method, results, [backtest] if has_backtest else [],
-            [TableBlock(msg("forecast.fitted"), _named(outputs["fitted"]))],
-            [msg("references.liu")] if used != ["linear"] else [],
-        )  # fmt: skip
+            msg("forecast.title"),
+            [msg(key, ends=ends, count=len(kept))],
+            method=method,
+            results=results,
+            robustness=[backtest] if has_backtest else [],
+            appendix=[TableBlock(msg("forecast.fitted"), _named(outputs["fitted"]))],
+            references=[msg("references.liu")] if used != ["linear"] else [],
+        )
 
     def _panel(self, k: int, horizon: int) -> Lines:
         number, fitted = int(self.kept[k]), self.outputs["fitted"]

@@ -23,20 +23,9 @@ CLOSE_MARGIN = 0.05
 
 def checks(table: Table, best: Array) -> list[Check]:
     unclassed = np.flatnonzero(best < 0)
-    return (
-        [
-            Check(
-                False,
-                msg(
-                    "grey_cluster.unclassed",
-                    count=len(unclassed),
-                    names=some_of(table.labels(unclassed[:10]), len(unclassed)),
-                ),
-            )
-        ]
-        if len(unclassed)
-        else []
-    )
+    names = some_of(table.labels(unclassed[:10]), len(unclassed))
+    text = msg("grey_cluster.unclassed", count=len(unclassed), names=names)
+    return [Check(False, text)] if len(unclassed) else []
 
 
 def section(

@@ -63,13 +63,9 @@ def group_scores(objects: Table, weights: Array, score: Callable[[Array], Array]
 def spoken_name(table: Table, row: int) -> str:
     """A bare number would not read as a name in a sentence: `run 7`, `#7`."""
     name = str(table.names()[row])
-    return (
-        f"{table.id} {name}"
-        if table.id and name.isdecimal()
-        else name
-        if table.keys
-        else f"#{name}"
-    )
+    if table.id and name.isdecimal():
+        return f"{table.id} {name}"
+    return name if table.keys else f"#{name}"
 
 
 def scored(ranking: Ranking, rows: Array) -> list[Message]:

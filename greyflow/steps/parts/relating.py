@@ -30,19 +30,28 @@ Rho = Annotated[float, Field(gt=0, le=1), AS_NUMBER]
 
 FORMULAS = {
     "deng": [
-        r"\xi_i(k) = \frac{\Delta_{\min} + \rho \Delta_{\max}}{\Delta_i(k) + \rho \Delta_{\max}}, \quad \Delta_i(k) = \left|x_0(k) - x_i(k)\right|",
+        (
+            r"\xi_i(k) = \frac{\Delta_{\min} + \rho \Delta_{\max}}"
+            r"{\Delta_i(k) + \rho \Delta_{\max}}, "
+            r"\quad \Delta_i(k) = \left|x_0(k) - x_i(k)\right|"
+        ),
         r"r_i = \sum_{k} w_k \xi_i(k)",
     ],
     "absolute": [
-        r"\varepsilon_i = \frac{1 + \left|s_0\right| + \left|s_i\right|}{1 + \left|s_0\right| + \left|s_i\right| + \left|s_i - s_0\right|}",
+        (
+            r"\varepsilon_i = \frac{1 + \left|s_0\right| + \left|s_i\right|}"
+            r"{1 + \left|s_0\right| + \left|s_i\right| + \left|s_i - s_0\right|}"
+        ),
         r"s = \sum_{k=2}^{n-1} z(k) + \frac{z(n)}{2}, \quad z(k) = x(k) - x(1)",
     ],
     "slope": [
-        r"r_i = \frac{1}{n-1} \sum_{k=1}^{n-1} \frac{1}{1 + \left|\delta x_0(k) / \sigma_0 - \delta x_i(k) / \sigma_i\right|}"
+        r"r_i = \frac{1}{n-1} \sum_{k=1}^{n-1} \frac{1}"
+        r"{1 + \left|\delta x_0(k) / \sigma_0 - \delta x_i(k) / \sigma_i\right|}"
     ],
     "b_type": [r"r_i = \frac{1}{1 + d_0 / n + d_1 / (n-1) + d_2 / (n-2)}"],
     "area": [
-        r"r_i = \frac{1}{n-1} \sum_{k=1}^{n-1} \frac{S_{\min} + \rho S_{\max}}{S_i(k) + \rho S_{\max}}"
+        r"r_i = \frac{1}{n-1} \sum_{k=1}^{n-1} "
+        r"\frac{S_{\min} + \rho S_{\max}}{S_i(k) + \rho S_{\max}}"
     ],
 }
 FORMULAS["relative"] = FORMULAS["absolute"]
@@ -58,7 +67,7 @@ def degree_blocks(degree: str, rho: float, theta: float) -> list[Block]:
 
 @dataclass(frozen=True)
 class Comparison:
-    """`objects` has a row for each row of `series`. `column` is the reference, if it is a column."""
+    """`objects` has a row for each row of `series`. `column` names a reference column."""
 
     objects: Table
     series: Array

@@ -18,7 +18,7 @@ def _aims_at_a_range(indicator: Indicator) -> bool:
 
 
 def marked_scaled(table: Table, method: str) -> Table:
-    """The marks that scaling leaves. A cost that has been turned round is a benefit from then on."""
+    """The marks that scaling leaves. A cost that is turned round is a benefit from then on."""
     indicators = tuple(
         replace(i, direction=BENEFIT)
         if i.direction and (method != "none" or _aims_at_a_range(i))

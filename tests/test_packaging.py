@@ -21,7 +21,10 @@ def test_an_installed_copy_runs_outside_the_checkout(project, source):
         shutil.copytree(ROOT / name, clone / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("pyproject.toml", "README.md"):
         shutil.copy(ROOT / name, clone)
-    pip, offline = [sys.executable, "-m", "pip"], ["--no-deps", "--no-build-isolation", "--no-index"]
+    pip, offline = (
+        [sys.executable, "-m", "pip"],
+        ["--no-deps", "--no-build-isolation", "--no-index"],
+    )
     if source == "wheel":
         call(*pip, "wheel", *offline, clone)
         [package] = project.folder.glob("*.whl")
@@ -37,7 +40,14 @@ def test_an_installed_copy_runs_outside_the_checkout(project, source):
     paths = os.pathsep.join([str(site), sysconfig.get_path("purelib")])
     command, env = [sys.executable, "-S", "-m", "greyflow"], os.environ | {"PYTHONPATH": paths}
     call(*command, "init", env=env)
-    built_in = ["run", "entropy-gra", "--data", project.folder / "suppliers.csv", "--set", "cost=[]"]
+    built_in = [
+        "run",
+        "entropy-gra",
+        "--data",
+        project.folder / "suppliers.csv",
+        "--set",
+        "cost=[]",
+    ]
     assert "report.html" in call(*command, *built_in, env=env)
     assert "entropy-gra" in call(*command, "flows", env=env, cwd=clone)
     assert (site / "greyflow/py.typed").exists()

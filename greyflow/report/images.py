@@ -5,6 +5,7 @@ import functools
 import io
 import re
 import sys
+import threading
 import warnings
 from collections.abc import Iterator
 from typing import Any
@@ -19,6 +20,8 @@ from greyflow.report.drawing import draw
 from greyflow.report.theme import STYLE
 
 PNG_DPI = 240
+# matplotlib's settings are global, and a Dask worker draws on several threads.
+_SETTINGS_LOCK = threading.Lock()
 _WEB_FONTS = (
     "'Segoe UI', 'Helvetica Neue', Arial, "
     "'Microsoft YaHei', 'PingFang SC', 'Noto Sans CJK SC', sans-serif"
@@ -34,7 +37,11 @@ _CJK_FILES = (
 @contextlib.contextmanager
 def _themed(**settings: Any) -> Iterator[None]:
     """Whatever the user's own matplotlib settings are."""
-    with matplotlib.style.context(["default", STYLE | settings]), warnings.catch_warnings():
+    with (
+        _SETTINGS_LOCK,
+        matplotlib.style.context(["default", STYLE | settings]),
+        warnings.catch_warnings(),
+    ):
         warnings.filterwarnings("ignore", "(Glyph|Matplotlib currently does not support)")
         yield
 

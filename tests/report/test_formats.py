@@ -1,5 +1,6 @@
 import re
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
@@ -12,6 +13,7 @@ from harness import RANKING, SITES, require
 from markdown_it import MarkdownIt
 
 import greyflow
+from greyflow.model.charts import Bars
 from greyflow.report import images
 
 HOSTILE = ["<script>x</script>", "=1+1", "a|b *c* [d](e)", "$x^2$ {{7*7}}", "_&amp;\\"]
@@ -144,3 +146,9 @@ def test_a_template_is_sandboxed_and_its_mistakes_have_a_line(sites, line):
 def test_ties_are_stated_as_ties(sites):
     sites.write("data.csv", "site,depth,price\na,1,1\nb,2,2\nc,1,2\n")
     assert "tie for first: a (0.6667) and b (0.6667)" in sites.cli("run", "flow.yaml").out
+
+
+def test_charts_drawn_on_several_threads_are_the_same():
+    chart = Bars(["$a$", "b"], np.array([[1.0], [2.0]]), "x")
+    with ThreadPoolExecutor(4) as pool:
+        assert set(pool.map(images.as_svg, [chart] * 12)) == {images.as_svg(chart)}

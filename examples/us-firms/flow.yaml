@@ -1,7 +1,7 @@
 # Data: Grunfeld's investment data for 11 firms (public domain), as recreated by Kleiber and
 # Zeileis (2008) and shipped in statsmodels. The two ratios are derived from it.
 # The panel's judgements are illustrative: they are made up, and are no expert's.
-title: Strength of 11 US firms, 1945–1954
+title: Strength of 11 US firms, 1945–1954 (illustrative judgements)
 language: $language
 params: {data: firms.csv, language: en, formats: [html, md]}
 steps:

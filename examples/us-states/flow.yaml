@@ -1,7 +1,7 @@
 # Data: the 50 states and DC in 2009, from the Statistical Abstract of the United States
 # (public domain), as shipped in statsmodels' statecrime data set.
 # The pairwise judgements are illustrative: they are made up, and are no expert's.
-title: Social conditions of the US states, 2009
+title: Social conditions of the US states, 2009 (illustrative weights)
 language: $language
 params: {data: states.csv, language: en, formats: [html, md]}
 steps:

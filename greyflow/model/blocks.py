@@ -36,7 +36,7 @@ class TableBlock:
     Unless given in `headings`, a heading is the entry `column_<name>` of the caption's catalogue,
     else `<name>` of the catalogue `columns`, else the name. Keys, indicators and `verbatim` columns
     are the user's own words and are never translated. `order_by` shows the rows by that column,
-    ascending (within each period of a panel).
+    ascending (within each period of a panel). `precise` columns keep six significant digits.
     """
 
     caption: Text
@@ -45,6 +45,7 @@ class TableBlock:
     order_by: str | None = None
     verbatim: Sequence[str] = ()
     percent: Sequence[str] = ()
+    precise: Sequence[str] = ()
     row_numbers: bool = False
     headings: Mapping[str, Text] = field(default_factory=dict)
 

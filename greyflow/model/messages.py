@@ -16,7 +16,7 @@ from greyflow.system.installation import package_path
 
 LANGUAGES = ("en", "zh")
 LONGEST_LIST = 12
-_SEAM = re.compile("[\u4e00-\u9fff][A-Za-z0-9]|[A-Za-z0-9%][\u4e00-\u9fff]")
+_SEAM = re.compile("[\u4e00-\u9fff][A-Za-z0-9]|[A-Za-z0-9%)][\u4e00-\u9fff]")
 
 
 @dataclass(frozen=True)

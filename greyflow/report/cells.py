@@ -29,14 +29,18 @@ def cell_text(cell: Any, language: str) -> str:
     return BLANK if cell is None else str(cell)
 
 
-def column_texts(column: Array, language: str, percent: bool = False) -> list[str]:
+def column_texts(
+    column: Array, language: str, percent: bool = False, precise: bool = False
+) -> list[str]:
     """One number of decimals down a column: as few as show it exactly, and four at most."""
     if column.dtype.kind != "f":
         return [cell_text(cell, language) for cell in column.tolist()]
     known = np.abs(column[np.isfinite(column)])
     largest = known.max(initial=0)
     if percent:
-        form = ".1%"
+        form = ".2%" if 0 < largest < 0.1 else ".1%"
+    elif precise:
+        form = ".6g"
     elif largest >= 1e15 or 0 < largest < 1e-3:
         form = ".4g"
     else:

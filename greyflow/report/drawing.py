@@ -98,7 +98,7 @@ def _ranges(chart: Ranges) -> Figure:
     return sheet.finish()
 
 
-def _plot(axes: Axes, line: Line, number: int) -> Any:
+def _plot(axes: Axes, line: Line, number: int, is_crowded: bool) -> Any:
     shade = number if line.colour is None else line.colour
     marker = MARKERS[shade % len(MARKERS)]
     styles: dict[str, dict[str, Any]] = {
@@ -108,7 +108,7 @@ def _plot(axes: Axes, line: Line, number: int) -> Any:
         "points": {
             "linestyle": "",
             "marker": marker,
-            "markersize": 4.5 if len(line.x) < 100 else 2.5,
+            "markersize": 3 if is_crowded else 4.5,
             "markeredgewidth": 0,
         },
         "crosses": {
@@ -124,10 +124,10 @@ def _plot(axes: Axes, line: Line, number: int) -> Any:
 
 
 def _fill(axes: Axes, chart: Lines, width: float) -> dict[Any, Any]:
-    handles = {line.name: _plot(axes, line, number) for number, line in enumerate(chart.lines)}
+    x = np.concatenate([line.x for line in chart.lines])
+    handles = {line.name: _plot(axes, line, k, len(x) > 200) for k, line in enumerate(chart.lines)}
     axes.set(xlabel=chart.x_axis, title=chart.title)
     axes.grid(axis="y")
-    x = np.concatenate([line.x for line in chart.lines])
     if len(chart.ticks):
         every = -(-len(chart.ticks) // max(1, int(width // (inches(chart.ticks) + 0.1))))
         every, slant = (1, every > 1) if len(chart.ticks) <= 8 else (every, False)

@@ -120,5 +120,5 @@ def _node(element: Element) -> str:
         return _tag("d", _tag("dPr", ends) + _tag("e", _row(children[1:-1])))
     if children or name == "mrow":
         return _row(children)
-    is_word = name == "mi" and (len(text) > 1 or element.get("mathvariant") == "normal")
+    is_word = text.isalpha() and (len(text) > 1 or element.get("mathvariant") == "normal")
     return _run(text, name != "mi", as_text=is_word or text == "∝")

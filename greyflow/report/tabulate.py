@@ -24,7 +24,7 @@ def tabulate(block: TableBlock, number: int, language: str) -> NumberedTable:
     if len(columns) > MOST_COLUMNS:
         notes.append(msg("report.cut_columns", shown=MOST_COLUMNS, count=len(columns)))
     texts = [
-        [_shortened(text) for text in column_texts(column[rows], language, name in block.percent)]
+        column_texts(column[rows], language, name in block.percent, name in block.precise)
         for name, column in zip(names[:MOST_COLUMNS], columns, strict=False)
     ]
     notes += [msg("report.cut_remedy")] if notes else []
@@ -33,7 +33,7 @@ def tabulate(block: TableBlock, number: int, language: str) -> NumberedTable:
         number,
         clean(render(block.caption, language)),
         headings[:MOST_COLUMNS],
-        [list(row) for row in zip(*texts, strict=True)],
+        [list(map(_shortened, row)) for row in zip(*texts, strict=True)],
         [
             column.dtype.kind in "iuf" and name not in table.keys
             for name, column in zip(names[:MOST_COLUMNS], columns, strict=False)

@@ -166,6 +166,7 @@ class _Writer:
 
     def paragraph(self, part: Prose) -> None:
         paragraph = self.document.add_paragraph(part.text)
+        paragraph.paragraph_format.keep_with_next = part.text.endswith((":", "："))
         if self.language == "zh":
             paragraph.paragraph_format.first_line_indent = Pt(22)
 

@@ -91,6 +91,8 @@ class Normalise(Step):
             kind: str = indicator.direction.kind if indicator.direction else "untold"
             kinds.setdefault("target" if kind == "between" else kind, []).append(indicator.name)
         about = [msg(f"normalise.about_{self.method}")]
+        if table is not given:
+            about.insert(0, msg("normalise.ratios_follow"))
         if table.is_panel and self.method != "none":
             about.append(
                 msg("normalise.panel_initial" if self.method == "initial" else "normalise.panel")

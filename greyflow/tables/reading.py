@@ -7,7 +7,7 @@ import numpy as np
 
 from greyflow.model.errors import UserError
 from greyflow.model.messages import Message, msg
-from greyflow.model.names import NameIndex
+from greyflow.model.names import NameIndex, split_unit
 from greyflow.model.origin import Origin
 from greyflow.model.table import Array, Table, factorise
 from greyflow.tables import keys, reshape, roles, totals
@@ -135,12 +135,15 @@ def _respell(records: Records, spelling: dict[tuple[str], str | None]) -> Record
         if found in renamed:
             raise UserError(msg("read.named_twice", name=found), option=option)
         renamed[found] = name
-    names = [renamed.get(column.name, column.name or "c1") for column in records.columns]
-    columns = [
-        replace(c, heading=replace(c.heading, name=name))
-        for c, name in zip(records.columns, names, strict=True)
-    ]
+    columns = [_renamed(c, renamed.get(c.name, c.name or "c1")) for c in records.columns]
     return replace(records, columns=columns)
+
+
+def _renamed(column: Column, name: str) -> Column:
+    """Brackets that the flow's spelling leaves off hold the unit."""
+    left_off = None if split_unit(name)[1] else split_unit(column.name)[1]
+    heading = replace(column.heading, name=name, unit=column.heading.unit or left_off)
+    return replace(column, heading=heading)
 
 
 def _exclude(records: Records, request: Request) -> Records:

@@ -125,6 +125,8 @@ def test_names_match_whatever_their_case_spacing_brackets_or_unit(project):
         "CITY,Green  Cover（%）,GDP (亿元)\na,1,2\n", "id: city, indicators: [green cover(%), gdp]"
     )
     assert rows == [{"city": "a", "green cover(%)": 1, "gdp": 2}]
+    project.load("k,crime (per 100k)\na,1\n", "indicators: [crime]")
+    assert project.show("data.indicators")[0]["unit"] == "per 100k"
     assert "could be" in project.unloadable("id,Ab,aB\nx,1,2\n", "cost: [ab]")
 
 

@@ -94,6 +94,7 @@ class Account:
                 _named(models),
                 msg("forecast.models_note"),
                 percent=["mean_error"],
+                precise=["a", "b"],
             ),
         ]
         has_backtest = not np.isnan(outputs["backtest"]["error"]).all()

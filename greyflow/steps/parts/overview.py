@@ -62,6 +62,8 @@ def _indicator_system(study: Study) -> Iterator[Section]:
     )
     index = NameIndex(indicators, "")
     for name, own in weights.items():
+        if not all(map(index.alike, own["indicator"])):
+            continue  # a part of them would not sum to 1
         by_name = {
             found: weight for typed, weight in own.by_name().items() for found in index.alike(typed)
         }

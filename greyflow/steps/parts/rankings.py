@@ -82,7 +82,9 @@ def in_period(ranking: Table, text: Message) -> Message:
     """A sentence about a panel's last period says which that is."""
     if not ranking.is_panel:
         return text
-    return msg("ranking.in_period", period=str(ranking[ranking.keys[1]][-1]), text=text)
+    period = str(ranking[ranking.keys[1]][-1])
+    is_year = len(period) == 4 and period.startswith(("19", "20"))
+    return msg("ranking.in_year" if is_year else "ranking.in_period", period=period, text=text)
 
 
 def ranking_findings(
@@ -190,17 +192,12 @@ def ranking_blocks(ranking: Ranking, groups: Table | None = None) -> list[Block]
     ]
     if len(ranking.period_starts) > 1:
         blocks += [_by_period(ranking), _trend_figure(ranking, axis)]
-    if groups is not None and len(
-        names := [name for name in groups.columns if name not in groups.keys]
-    ):
-        blocks.append(
-            by_row(
-                msg("ranking.groups", method=ranking.method),
-                groups,
-                note=msg("ranking.groups_note"),
-                verbatim=names,
-            )
-        )
+    if groups is None:
+        return blocks
+    if names := [name for name in groups.columns if name not in groups.keys]:
+        caption, note = msg("ranking.groups", method=ranking.method), msg("ranking.groups_note")
+        blocks.append(by_row(caption, groups, note=note, verbatim=names))
+    if len(names) > 1:
         top = leading_rows(latest, 15)[:15]
         values = np.column_stack([groups[name][len(groups) - len(latest) + top] for name in names])
         heat = Heatmap(latest.names()[top], names, values, axis)

@@ -73,7 +73,8 @@ def find_flow(name: str, folder: Path = Path(), place: Place | None = None) -> P
 def read_document(path: Path, extended_by: tuple[Path, ...] = ()) -> Document:
     source = _read(path)
     language = "zh" if _CHINESE.search(source.text) else "en"
-    root, problems = parse(source.text, str(path), path.parent)
+    shown = f"built-in {path.name}" if path in built_in_flows().values() else str(path)
+    root, problems = parse(source.text, shown, path.parent)
     if not isinstance(root, MapNode):
         raise FlowError(problems or [Problem(msg("flow.not_a_flow", file=str(path)))], language)
     document = Document([source], root.place, language, problems=problems)

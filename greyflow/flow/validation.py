@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, get_args
+from typing import Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 
@@ -10,7 +10,8 @@ from greyflow.flow.nodes import ListNode, MapNode, Node, as_text, descend
 from greyflow.flow.typing_slips import UNKNOWN
 from greyflow.model.errors import Place, Problem, UserError
 from greyflow.model.messages import Text, msg
-from greyflow.model.names import suggest
+from greyflow.model.names import canonical, suggest
+from greyflow.model.scalar import Scalar
 from greyflow.model.step import Step
 
 Error = Mapping[str, Any]
@@ -39,10 +40,15 @@ class Validated:
 
 
 def validate(kind: type[Step], node: MapNode, place: Place) -> Validated:
-    options = {key: value for key, value in node.items() if key != "use" and value is not None}
+    fields = _fields(kind)
+    options = {
+        key: _respelled(value, _choices(fields.get(key)))
+        for key, value in node.items()
+        if key != "use" and value is not None
+    }
     problems = [
         Problem(
-            msg("flow.blank", key=key) if key in _fields(kind) else _unknown_option(key, [kind]),
+            msg("flow.blank", key=key) if key in fields else _unknown_option(key, [kind]),
             node.key_place(key),
         )
         for key in node
@@ -56,6 +62,21 @@ def validate(kind: type[Step], node: MapNode, place: Place) -> Validated:
         errors = [found for found in error.errors() if not _follows_from_another(found, node)]
         problems += _explain(errors, kind, node, place)
     return Validated(step, list(links.values()), problems)
+
+
+def _choices(annotation: Any) -> list[str]:
+    if get_origin(annotation) is Literal:
+        return [choice for choice in get_args(annotation) if isinstance(choice, str)]
+    return [choice for inner in get_args(annotation) for choice in _choices(inner)]
+
+
+def _respelled(value: Node, choices: list[str]) -> Node:
+    """`GM11` and `MinMax` are the choices `gm11` and `minmax`."""
+    if isinstance(value, Scalar) and choices:
+        return Scalar.at(canonical(value, choices), value.place)
+    if isinstance(value, ListNode) and choices:
+        return ListNode.at((_respelled(item, choices) for item in value), value.place)
+    return value
 
 
 def _follows_from_another(error: Error, node: MapNode) -> bool:

@@ -15,6 +15,12 @@ def fold(name: str) -> str:
     return "".join(plain.replace("【", "[").replace("】", "]").split())
 
 
+def canonical(typed: str, words: Iterable[str]) -> str:
+    """The one of our own `words` that this is, whatever its case or width; else as it is."""
+    words = list(words)
+    return typed if typed in words else next((w for w in words if fold(w) == fold(typed)), typed)
+
+
 def split_unit(name: str) -> tuple[str, str | None]:
     """`GDP (billion)` as its name and what the closing brackets hold."""
     found = re.fullmatch(r"(.+?)\s*[(（\[]([^(（\[]+)[)）\]]", name)

@@ -95,6 +95,7 @@ def _ranges(chart: Ranges) -> Figure:
     axes.hlines(rows, chart.low, chart.high, color=colour(4), linewidth=5, capstyle="round")
     axes.plot(chart.points, rows, "o", color=colour(0), markersize=5)
     axes.xaxis.set_major_locator(MaxNLocator(10, integer=True))
+    axes.set_xlim(chart.low.min() - 0.6, chart.high.max() + 0.6)
     return sheet.finish()
 
 

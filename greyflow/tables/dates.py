@@ -86,6 +86,12 @@ def from_serial(cell: Any) -> Any:
     return cell
 
 
+def with_serial_dates(heading: str, cells: list[Any]) -> list[Any]:
+    """Counts of days are taken for dates only under a heading that says so."""
+    is_dates = re.search("(?<![a-z])date|日期", heading, re.IGNORECASE)
+    return list(map(from_serial, cells)) if is_dates else cells
+
+
 def day_and_month(cell: Any) -> tuple[int, int] | None:
     """Of a date in any form that Excel makes of a typed fraction."""
     cell = from_serial(cell)

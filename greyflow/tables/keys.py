@@ -1,7 +1,6 @@
 """A table's id and time columns: read, filled down where merged, and proved distinct."""
 
 import collections
-import re
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +9,7 @@ from greyflow.model.messages import msg
 from greyflow.model.table import Array, as_column, factorise
 from greyflow.tables import roles
 from greyflow.tables.cells import is_empty, narrow, read_texts
-from greyflow.tables.dates import Period, form_of, from_serial, parse_period
+from greyflow.tables.dates import Period, form_of, parse_period, with_serial_dates
 from greyflow.tables.header import YEAR_LABEL
 from greyflow.tables.records import Column, Records
 from greyflow.tables.request import Request
@@ -63,11 +62,9 @@ def with_found_keys(records: Records, request: Request) -> Request:
 
 
 def _holds_periods(column: Column) -> bool:
-    cells = column.cells[:200]
-    periods = [
-        parse_period(cell, True) or parse_period(cell, False)
-        for cell in cells[~is_empty(cells)].tolist()
-    ]
+    head = column.cells[:200]
+    cells = with_serial_dates(column.name, head[~is_empty(head)].tolist())
+    periods = [parse_period(cell, True) or parse_period(cell, False) for cell in cells]
     dated = sum(
         isinstance(own, str) or (isinstance(own, int) and 1800 <= own <= 2200) for own in periods
     )
@@ -89,8 +86,7 @@ def read_periods(records: Records, column: Column, dates: str | None) -> tuple[A
     def refuse(code: int, key: str) -> Exception:
         return records.error(int((codes == code).argmax()), column, key)
 
-    if re.search("date|日期", column.name, re.IGNORECASE):
-        distinct = [from_serial(cell) for cell in distinct]
+    distinct = with_serial_dates(column.name, distinct)
     periods = [parse_period(cell, dates == "day_first") for cell in distinct]
     if dates is None and any("/" in str(cell) or "-" in str(cell)[:3] for cell in distinct):
         other = [parse_period(cell, True) for cell in distinct]

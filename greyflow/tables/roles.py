@@ -6,6 +6,7 @@ import numpy as np
 
 from greyflow.model.table import Array
 from greyflow.tables.cells import Kind, Numbers, kind_of, narrow, text_of
+from greyflow.tables.dates import with_serial_dates
 from greyflow.tables.header import YEAR_LABEL
 
 _CODE = re.compile(
@@ -37,6 +38,8 @@ def is_year_or_serial(name: str, values: Array, is_first: bool) -> bool:
     if is_bookkeeping(name) or (YEAR_LABEL.fullmatch(name) and (years or values.min() > 180_000)):
         return True
     if years and re.search("year|年", name, re.IGNORECASE):
+        return True
+    if not any(type(cell) is float for cell in with_serial_dates(name, values[:100].tolist())):
         return True
     steps = np.diff(values)
     counting = len(values) > 1 and bool((steps == 1).all())

@@ -64,3 +64,9 @@ def test_a_flow_cannot_extend_itself(sites):
     sites.write("other.yaml", "extends: flow.yaml\n")
     sites.write("flow.yaml", "extends: other.yaml\n")
     assert "extends this flow in turn" in sites.refusal(status=2)
+
+
+def test_our_own_words_may_be_in_any_case(sites):
+    flow = RANKING.replace("gra", "GRA").replace("data: data}", "data: data, method: MinMax}")
+    sites.write("flow.yaml", flow + "  report: {use: ｒｅｐｏｒｔ, formats: [MD], charts: False}\n")
+    assert "East (0.7500)" in sites.cli("run", "flow.yaml").out

@@ -262,3 +262,10 @@ def test_join_matches_by_key_and_names_the_strays(project):
     assert "Table 1 has Brill, which another lacks. Table 2 has Bril," in project.refusal()
     project.steps(steps.replace("refuse", "drop"))
     assert column(project.show("both"), "city") == ["Avon", "Cole"]
+
+
+def test_dates_shown_as_counts_of_days_are_no_indicator(project):
+    text = "date,x\n45296,1.5\n45290,2.5\n"
+    assert column(project.load(text, "keys: auto"), "date") == ["2023-12-30", "2024-01-05"]
+    project.load(text)
+    assert column(project.show("data.indicators"), "indicator") == ["x"]

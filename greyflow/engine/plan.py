@@ -72,7 +72,7 @@ def make_plan(flow: Flow) -> Plan:
             reads = [link for link in checked.links if isinstance(link, InputFile)]
             writes = [link for link in checked.links if isinstance(link, OutputFile)]
             steps[str(name)] = PlannedStep(
-                str(name), _use(node), checked.step, node, name.place,
+                str(name), _step_name(node["use"]), checked.step, node, name.place,
                 inputs, reads, writes, after[name],
             )  # fmt: skip
     for planned in steps.values():
@@ -96,8 +96,8 @@ def _in_reading_order(problems: list[Problem]) -> list[Problem]:
     return sorted(problems, key=position)
 
 
-def _use(node: MapNode) -> str:
-    return canonical(str(node["use"]), offered())
+def _step_name(typed: str) -> str:
+    return canonical(str(typed), offered())
 
 
 def _kind(name: str, node: Node, problems: list[Problem]) -> type[Step] | None:
@@ -107,7 +107,7 @@ def _kind(name: str, node: Node, problems: list[Problem]) -> type[Step] | None:
             problems.append(Problem(msg("flow.no_use", name=name), getattr(name, "place", None)))
         return None
     try:
-        return None if UNKNOWN in use else step_class(_use(node))
+        return None if UNKNOWN in use else step_class(_step_name(use))
     except UserError as error:
         problems.append(Problem(error.text, use.place))
         return None

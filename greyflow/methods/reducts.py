@@ -13,7 +13,7 @@ from greyflow.methods.arrays import Array
 from greyflow.methods.rough import DecisionTable
 
 # Counted in operations and not in seconds, so that the same table always gives the same list.
-WORK_LIMIT = 60_000_000
+WORK_LIMIT = 120_000_000
 _PAIRS = 20_000
 _QUICK_ROWS = 30_000
 

@@ -89,7 +89,7 @@ class ColdFlow(Command):
 
 class CsvToCentres(Command):
     title, peer = "CSV to FCM centres, 200,000 × 16, 60 iterations", "pandas, fuzzy-c-means"
-    environment, cold, repeats, tolerance = "methods", True, 3, 1e-3
+    environment, cold, repeats, tolerance = "methods", True, 7, 1e-3
     our_line, their_line = "greyflow run centres.yaml", "python centres.py"
 
     def write_data(self, folder: Path) -> None:
@@ -123,4 +123,5 @@ class Batch(Command):
 
 class TwoJobs(Batch):
     title, peer, goal = "The same with `--jobs 2`", "greyflow, serial", 1.6
+    repeats = 3
     our_line, their_line = f"{Batch.our_line} --jobs 2", Batch.our_line

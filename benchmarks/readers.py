@@ -11,7 +11,7 @@ from benchmarks.job import Job, Work
 class Reader(Job):
     file: str
     rows: int
-    repeats, tolerance = 3, 0
+    tolerance = 0
 
     def make_input(self) -> None:
         import pandas as pd
@@ -42,6 +42,16 @@ class Csv(Reader):
         import pandas as pd
 
         return lambda: pd.read_csv(self.file)
+
+
+class CsvOneThread(Csv):
+    title, peer = "The same", "pandas.read_csv on one thread"
+
+    def theirs(self) -> Work:
+        import pandas as pd
+
+        pd.options.mode.max_threads = 1
+        return super().theirs()
 
 
 class Workbook(Reader):

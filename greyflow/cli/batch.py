@@ -6,16 +6,14 @@ from pathlib import Path
 from greyflow.cli.progress import Progress
 from greyflow.cli.terminal import say
 from greyflow.engine.batch import BatchRun, run_batch
-from greyflow.engine.executors import workers
+from greyflow.engine.executors import Workers
 from greyflow.engine.store import DiskStore
 from greyflow.model.errors import GreyflowError, Problem, UserError
 from greyflow.model.messages import msg, render
 from greyflow.report.summary import RunSummary, summary_page
 
 
-def run_and_summarise(
-    runs: list[BatchRun], folder: Path, jobs: int, scheduler: str | None, force: bool
-) -> Path:
+def run_and_summarise(runs: list[BatchRun], folder: Path, workers: Workers, force: bool) -> Path:
     flow = runs[0].delivery.plan.flow
     language, store, done = flow.language, DiskStore(), itertools.count(1)
     progress = Progress(render(msg("cli.batch"), language))
@@ -28,8 +26,7 @@ def run_and_summarise(
         say(f"  [{number}/{len(runs)}] {word} {run.name}", "error" if run.problems else "note")
 
     try:
-        with workers(min(jobs, len(runs)), scheduler, language) as hands:
-            run_batch(runs, store, hands, force, finished)
+        run_batch(runs, store, workers, force, finished)
     finally:
         progress.stop()
     for run in runs:

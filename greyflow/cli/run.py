@@ -71,17 +71,21 @@ class RunCommand:
 
     def _batch(self) -> tuple[int, list[Path]]:
         from greyflow.cli.batch import run_and_summarise
-        from greyflow.engine.batch import plan_batch
+        from greyflow.engine.batch import count_runs, plan_batch
+        from greyflow.engine.executors import workers
         from greyflow.engine.folders import flow_folder
 
         document = read_document(find_flow(self.flow))
         self.watched.update(source.path for source in document.sources)
         folder = self.out or flow_folder(document.path)
         given, sweeps = arguments.settings(self.assignments), arguments.sweeps(self.sweep)
-        runs = plan_batch(document, given, arguments.datasets(self.data), sweeps, folder)
-        for run in runs:
-            self._watch(run.delivery)
-        summary = run_and_summarise(runs, folder, self.jobs, self.scheduler, self.force)
+        datasets = arguments.datasets(self.data)
+        jobs = min(self.jobs, count_runs(datasets, sweeps))
+        with workers(jobs, self.scheduler, document.language) as started:
+            runs = plan_batch(document, given, datasets, sweeps, folder)
+            for run in runs:
+                self._watch(run.delivery)
+            summary = run_and_summarise(runs, folder, started, self.force)
         failed = any(run.problems or (self.strict and run.outcome.failed_checks) for run in runs)
         return int(failed), [summary]
 

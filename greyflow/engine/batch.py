@@ -44,6 +44,10 @@ class BatchRun:
         return self.delivery.folder.name
 
 
+def count_runs(datasets: Sequence[Path], sweeps: Mapping[str, Sequence[Node]]) -> int:
+    return max(1, len(datasets)) * math.prod(map(len, sweeps.values()))
+
+
 def plan_batch(
     document: Document,
     given: Mapping[str, Node],
@@ -52,7 +56,7 @@ def plan_batch(
     folder: Path,
 ) -> list[BatchRun]:
     """Every run is planned before any starts, so a mistake in one value stops nothing halfway."""
-    if max(1, len(datasets)) * math.prod(map(len, sweeps.values())) > MAX_RUNS:
+    if count_runs(datasets, sweeps) > MAX_RUNS:
         raise FlowError([Problem(msg("run.too_many_runs", limit=MAX_RUNS))], document.language)
     sources: Sequence[Path | None] = datasets if datasets else (None,)
     runs, protected = [], identities(datasets)

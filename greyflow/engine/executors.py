@@ -1,6 +1,9 @@
 """Where a batch's runs happen: here, in local processes, or on a Dask cluster."""
 
+import atexit
 import contextlib
+import gc
+import importlib
 import multiprocessing
 import os
 import signal
@@ -40,8 +43,13 @@ def workers(jobs: int, scheduler: str | None, language: str) -> Iterator[Workers
             yield Workers(client.get_executor(pure=False), 2 * max(threads, 2), remote=True)
     elif jobs > 1:
         spawn = multiprocessing.get_context("spawn")
-        pool = ProcessPoolExecutor(jobs, spawn, initializer=_follow_parent)
+        pool = ProcessPoolExecutor(
+            jobs, spawn, initializer=_follow_parent, initargs=(gc.get_threshold(),)
+        )
         try:
+            # So that the processes load their libraries while the batch is being planned.
+            for _ in range(jobs):
+                pool.submit(_load_engine)
             yield Workers(pool, 2 * jobs)
         except BaseException:
             for child in multiprocessing.active_children():
@@ -53,9 +61,15 @@ def workers(jobs: int, scheduler: str | None, language: str) -> Iterator[Workers
         yield Workers(_Here())
 
 
-def _follow_parent() -> None:
+def _load_engine() -> None:
+    importlib.import_module("greyflow.engine.worker")
+
+
+def _follow_parent(collector_pace: tuple[int, int, int]) -> None:
     """The parent answers Ctrl-C for all, and a worker does not outlive it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(*collector_pace)
+    atexit.register(gc.freeze)
 
     def exit_with_parent() -> None:
         if parent := multiprocessing.parent_process():

@@ -5,7 +5,7 @@ import itertools
 import os
 import re
 import warnings
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -21,7 +21,7 @@ _MOST_THREADS = 4
 
 
 def read_columns(
-    content: bytes, end: int, file: str, delimiter: str,
+    content: bytes, end: int, most_rows: int, file: str, delimiter: str,
     above: int, width: int, texts: Collection[int], decimal: str,
 ) -> list[Array]:  # fmt: skip
     """The columns of `content[:end]`, without its first `above` rows."""
@@ -54,20 +54,34 @@ def read_columns(
             warnings.catch_warnings(action="error", category=pd.errors.ParserWarning),
             ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1)) as pool,
         ):
-            frames = list(pool.map(parse, spans))
+            columns = _joined(pool.map(parse, spans), most_rows)
     except (pd.errors.ParserError, pd.errors.ParserWarning, pd.errors.EmptyDataError):
         # A piece ended inside quotes, or the file has a fault, whose line only one pass can tell.
         try:
-            frames = [parse((0, end))]
+            columns = _joined([parse((0, end))], most_rows)
         except pd.errors.ParserError as error:
             raise _refusal(error, file) from None
-    return [_joined([frame[j].to_numpy() for frame in frames]) for j in range(width)]
+    return columns
 
 
-def _joined(parts: list[Array]) -> Array:
-    """Truths among numbers stay truths, to be refused."""
-    kinds = {part.dtype.kind for part in parts}
-    return np.concatenate(parts, dtype=object if "b" in kinds and len(kinds) > 1 else None)
+def _joined(frames: Iterable[pd.DataFrame], most_rows: int) -> list[Array]:
+    """Each piece is copied as it comes, so that the next can reuse its memory."""
+    columns: dict[Any, Array] = {}
+    count = 0
+    for frame in frames:
+        for j, series in frame.items():
+            part = series.to_numpy()
+            if j not in columns:
+                columns[j] = np.empty(most_rows, part.dtype)
+            elif part.dtype != (kind := columns[j].dtype):
+                # Truths among numbers stay truths, to be refused.
+                is_numeric = {kind.kind, part.dtype.kind} <= set("iuf")
+                columns[j] = columns[j].astype(
+                    np.result_type(kind, part.dtype) if is_numeric else object, copy=False
+                )
+            columns[j][count : count + len(part)] = part
+        count += len(frame)
+    return [column[:count] for column in columns.values()]
 
 
 def _refusal(error: Exception, file: str) -> UserError:

@@ -47,7 +47,7 @@ def read_delimited(
         if len(top) > HEAD_ROWS:
             grid.rows = top[:HEAD_ROWS] + bottom
             grid.unseen_rows = count + (not content.endswith(b"\n")) - len(grid.rows)
-            grid.bulk = functools.partial(_read_bulk, content, file, delimiter)
+            grid.bulk = functools.partial(_read_bulk, content, count + 1, file, delimiter)
             return grid
     rows = _rows(content, file, delimiter)[area.top : area.bottom]
     grid.rows = [row[area.left : area.right] for row in rows] if area != Area() else rows
@@ -68,7 +68,8 @@ def _as_utf8(content: bytes, file: str, encoding: str) -> bytes:
         raise UserError(msg("read.not_text", file=file, line=content.count(b"\n", 0, nul) + 1))
     if re.match(rb"\s*<(!doctype|html|table|\?xml|meta|head)", content[:200], re.IGNORECASE):
         raise UserError(msg("read.web_page", file=file))
-    return content if b"\n" in content else content.replace(b"\r", b"\n")
+    # A carriage return alone ends a line too.
+    return re.sub(rb"\r(?!\n)", b"\n", content) if b"\r" in content else content
 
 
 def _line_ends(content: bytes) -> int:
@@ -149,10 +150,10 @@ def _rows(content: bytes, file: str, delimiter: str, strict: bool = True) -> lis
 
 
 def _read_bulk(
-    content: bytes, file: str, delimiter: str,
+    content: bytes, most_rows: int, file: str, delimiter: str,
     above: int, below: int, width: int, texts: Collection[int], decimal: str,
 ) -> list[Array]:  # fmt: skip
     from greyflow.tables.bulk import read_columns
 
     end = _last_lines(content, below)
-    return read_columns(content, end, file, delimiter, above, width, texts, decimal)
+    return read_columns(content, end, most_rows, file, delimiter, above, width, texts, decimal)

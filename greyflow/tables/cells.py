@@ -16,11 +16,14 @@ from greyflow.model.table import Array, as_column, factorise, label_of
 
 _DASHES = {"-", "--", "---", "—", "——", "–", "―", "−", "/", "\\", "..", "...", "......"}
 _DASHES |= {"n/a", "#n/a"}
-_BLANKS = _DASHES | {".", "?", "na", "n.a.", "n.a", "nan", "null", "none"}
+_BLANKS = _DASHES | {".", ":", "?", "na", "n.a.", "n.a", "nan", "null", "none"}
 _BLANKS |= {"缺失", "缺", "暂无", "无数据"}
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200e\u200f\u2060\ufeff"))
 _CJK_GAP = re.compile(r"(?<=[\u4e00-\u9fff])[ \u3000\xa0]+(?=[\u4e00-\u9fff])")
 
+# Narrowed, a footnote's mark would join the number beside it: 12² would be 122.
+_MARK = "[²³¹⁰⁴-⁹₀-₉①-⑳⓪]"
+_BESIDE_MARK = re.compile(rf"(?<=[\d.])(?={_MARK})|(?<={_MARK})(?=\d)")
 _MEASURES = (
     r"[kmμµun]?g|[kcmμµun]?m[23]?|[mμµ]?l|t|ha|hm2|[kmg]?wh?|[kmg]?pa|[km]?[jnv]|m?s|sec|min|h|hours?"
     r"|days?|years?|°c?|ppm|ppb|db|rpm|rev|hz|mol|usd|eur|cny|rmb|yuan|persons?|people|pcs|units?|tons?"
@@ -73,7 +76,7 @@ def _tidy(text: str) -> str:
 def narrow(cell: Any) -> str:
     """Tidy text with half-width characters, for telling what it is."""
     text = text_of(cell)
-    return text if text.isascii() else unicodedata.normalize("NFKC", text)
+    return text if text.isascii() else unicodedata.normalize("NFKC", _BESIDE_MARK.sub("^", text))
 
 
 @functools.lru_cache(maxsize=4096)
@@ -137,7 +140,7 @@ class Numbers:
         return Numbers(self.values[rows], self.bad[rows], self.odd[rows], self.unit)
 
 
-def read_numbers(column: Array, decimal: str) -> Numbers:
+def read_numbers(column: Array, decimal: str, heading_unit: str | None = None) -> Numbers:
     if (values := _plain_numbers(column, decimal)) is not None:
         bad = np.isinf(values)
         return Numbers(
@@ -155,8 +158,8 @@ def read_numbers(column: Array, decimal: str) -> Numbers:
     unit = next(filter(None, units), "")
     odd = np.array([other not in ("", unit) for other in units], dtype=bool)
     if unit in _SCALES or unit in ("万", "亿"):
-        # A bare 13 among 12% and 14% could be 13% or 1300%.
-        largest = 1 if unit in _SCALES else 0
+        # A bare 13 among 12% and 14% could be 13% or 1300%. Under "(%)", so could 0.5.
+        largest = 1 if unit in _SCALES and heading_unit not in _SCALES else 0
         odd |= np.array([not other for other in units], dtype=bool) & (np.abs(values) > largest)
     return Numbers(values[codes], bad[codes], odd[codes], None if unit in _SCALES else unit or None)
 

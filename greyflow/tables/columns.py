@@ -61,7 +61,7 @@ class ColumnReader:
         if name in self.texts or (not asked and roles.is_plainly_text(cells)):
             is_code = roles.is_bookkeeping(name) and name not in self.texts
             return "serial" if is_code else as_text, read_texts(cells, dashes_are_blank=True), None
-        numbers = read_numbers(cells, self.records.decimal)
+        numbers = read_numbers(cells, self.records.decimal, column.heading.unit)
         if numbers.bad.any() or numbers.odd.any():
             if carried or not (asked or roles.is_meant_as_numbers(cells, numbers)):
                 return as_text, read_texts(cells, dashes_are_blank=True), None

@@ -92,6 +92,20 @@ def with_serial_dates(heading: str, cells: list[Any]) -> list[Any]:
     return list(map(from_serial, cells)) if is_dates else cells
 
 
+def with_dotted_months(cells: list[Any]) -> list[Any]:
+    """2020.9 and 2020.10 are months, where the whole column is so written. As decimals they would
+    be in the wrong order. None stands for a 2020.1 that could be January or October.
+    """
+    found = [re.fullmatch(r"((?:19|20)\d\d)\.(0?[1-9]|1[0-2])", narrow(cell)) for cell in cells]
+    pairs = [match.groups() for match in found if match]
+    months = {month for _, month in pairs}
+    if len(pairs) < len(cells) or all(len(month) == 1 for month in months):
+        return cells
+    is_padded = any(month.startswith("0") for month in months)
+    one = "1" if "10" in months else "10" if is_padded else None
+    return [f"{year}-{month}" if month != "1" else one and f"{year}-{one}" for year, month in pairs]
+
+
 def day_and_month(cell: Any) -> tuple[int, int] | None:
     """Of a date in any form that Excel makes of a typed fraction."""
     cell = from_serial(cell)

@@ -9,7 +9,13 @@ from greyflow.model.messages import msg
 from greyflow.model.table import Array, as_column, factorise
 from greyflow.tables import roles
 from greyflow.tables.cells import is_empty, narrow, read_texts
-from greyflow.tables.dates import Period, form_of, parse_period, with_serial_dates
+from greyflow.tables.dates import (
+    Period,
+    form_of,
+    parse_period,
+    with_dotted_months,
+    with_serial_dates,
+)
 from greyflow.tables.header import YEAR_LABEL
 from greyflow.tables.records import Column, Records
 from greyflow.tables.request import Request
@@ -86,7 +92,12 @@ def read_periods(records: Records, column: Column, dates: str | None) -> tuple[A
     def refuse(code: int, key: str) -> Exception:
         return records.error(int((codes == code).argmax()), column, key)
 
-    distinct = with_serial_dates(column.name, distinct)
+    read = with_dotted_months(with_serial_dates(column.name, distinct))
+    if None in read and None not in distinct:
+        raise refuse(read.index(None), "read.which_month")
+    distinct, texts = read, list(map(str, read))
+    if {"99", "00"} <= set(texts) and "50" not in texts:  # years without their century
+        raise refuse(texts.index("00"), "read.bad_period")
     periods = [parse_period(cell, dates == "day_first") for cell in distinct]
     if dates is None and any("/" in str(cell) or "-" in str(cell)[:3] for cell in distinct):
         other = [parse_period(cell, True) for cell in distinct]

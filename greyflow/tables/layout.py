@@ -19,8 +19,12 @@ from greyflow.tables.header import UNIT_LABEL, YEAR_LABEL, looks_like_unit
 _WIDEST_LOOK = 200
 _MOST_HEADER_ROWS = 4
 _NOTE = re.compile(
-    r"(注|备注|说明|附注|(数据|资料)?来源|notes?\b|sources?\b|data source|remarks?\b|\*|#\s|```)"
-    r"|[^:]{1,30}:(?!\d\d)",
+    r"(注[释意]?|备注|说明|附注|来源)(?![\u4e00-\u9fff])|(数据|资料)来源|来源[于自]"
+    r"|(notes?|sources?|data source|remarks?)\b|\*|#\s|```|[^:]{1,30}:(?!\d\d)",
+    re.IGNORECASE,
+)
+_NO_VALUE = re.compile(
+    r"未检出|未测|缺测|低于.*|[<>≤≥].*|n\.?d\.?|missing|unknown|not \w+|no data|.*[.,]\d+",
     re.IGNORECASE,
 )
 _YEAR = re.compile(r"(19|20)\d\d(\.0)?")
@@ -186,7 +190,14 @@ class _Finder:
             return False
         if unlabelled or UNIT_LABEL.fullmatch(row.label) or all(map(looks_like_unit, texts)):
             return True
-        return len(texts) > 1 and len(set(texts)) > 1
+        is_record = any(map(_NO_VALUE.fullmatch, texts)) or self._is_named_like_the_next(row)
+        return len(set(texts)) > 1 and not is_record
+
+    def _is_named_like_the_next(self, row: _Row) -> bool:
+        """A1 above A2 and A3, or 甲市 above 乙市 and 丙市, is the first object and no header."""
+        labels = [other.label for other in self.full if other.number >= row.number][:3]
+        patterns = {re.sub(r"\d+|^[\u4e00-\u9fff]+(?=[\u4e00-\u9fff])", "*", own) for own in labels}
+        return len(labels) == 3 and len(patterns) == 1
 
     def _above(self, main: _Row) -> list[_Row]:
         """Rows of group headings, often merged across columns."""

@@ -177,15 +177,13 @@ def _drop_totals(
         return records
     index = NameIndex(asked, "")
     texts = {row: [text_of(column.cells.item(row)) for column in labels] for row in rows.tolist()}
-    rows = np.array([row for row in texts if not any(map(index.alike, texts[row]))], dtype=np.intp)
+    texts = {row: own for row, own in texts.items() if not any(map(index.alike, own))}
     others = [
         c for c in records.columns if c.name not in key_names and not roles.is_plainly_text(c.cells)
     ]
     values = [read_numbers(column.cells, records.decimal).values for column in others]
-    found = totals.confirmed_totals(rows, values, [column.cells for column in named])
-    kept = [
-        text for row in set(rows.tolist()) - set(found) for text in texts[row][: max(1, len(named))]
-    ]
+    found = totals.confirmed_totals(texts, values, [column.cells for column in named])
+    kept = [text for row in texts.keys() - set(found) for text in texts[row][: max(1, len(named))]]
     suspects = sorted({text for text in kept if totals.says_only_total(text)})
     if (
         values

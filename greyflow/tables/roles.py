@@ -19,6 +19,7 @@ _COUNTER = re.compile(
     r"|.*[号號]",
     re.I,
 )
+_RANK = re.compile("(综合)?(排名|排序|名次)|rank(ing)?", re.I)
 _NEARLY_A_NUMBER = re.compile(
     r"[-+<>≤≥~约]? ?[\d.,]*\d[\d.,oO ]*\D{0,6}|#[A-Z/0]+[!?]|-?inf(inity)?", re.I
 )
@@ -41,6 +42,8 @@ def is_year_or_serial(name: str, values: Array, is_first: bool) -> bool:
         return True
     if not any(type(cell) is float for cell in with_serial_dates(name, values[:100].tolist())):
         return True
+    if _RANK.fullmatch(name):
+        return bool(values.min() == 1 and values.max() <= len(values))
     steps = np.diff(values)
     counting = len(values) > 1 and bool((steps == 1).all())
     if years and len(values) > 3 and (counting or bool((steps == -1).all())):

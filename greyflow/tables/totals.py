@@ -1,4 +1,4 @@
-"""Total and mean rows. A row is one only if its label says so and its values confirm it."""
+"""Rows that sum up others. A row is one only if its label says so and its values confirm it."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -12,8 +12,13 @@ _CHINESE = (
     "合[计計]|[总總][计計和数數额体]|小[计計]|共[计計]|[汇彙][总總]|平均|均值|全[国國省市县区部]"
 )
 _ENGLISH = r"\b(?:sub-?|grand )?(?:totals?|sum|mean|average|avg|overall|all)\b"
-_WORD = re.compile(f"{_CHINESE}|{_ENGLISH}")
-_HINTS = (*"合总總小共汇彙均全", "total", "sum", "mean", "av", "all")
+_STATISTICS = (
+    "最[大小高低]值?|中位数|标准偏?差|max(imum)?|min(imum)?|median|sd|std|standard deviation"
+)
+_WEIGHTS = "(指标)?[权權][重值数]|weights?"
+_WORD = re.compile(f"{_CHINESE}|{_ENGLISH}|^({_STATISTICS}|{_WEIGHTS})$")
+_HINTS = (*"合总總小共汇彙均全最权權", "中位", "标准", "total", "sum", "mean", "av", "all")
+_HINTS += ("max", "min", "median", "sd", "std", "standard", "weight")
 _MOST_CANDIDATES = 2000
 
 
@@ -37,22 +42,32 @@ def labelled_as_totals(labels: Sequence[Array]) -> Array:
 
 
 def says_only_total(label: str) -> bool:
-    return bool(re.fullmatch(rf"(?:{_CHINESE}|{_ENGLISH}|[ 值数:])+", narrow(label).lower()))
+    return bool(
+        re.fullmatch(rf"(?:{_CHINESE}|{_ENGLISH}|{_WEIGHTS}|[ 值数:])+", narrow(label).lower())
+    )
 
 
 def confirmed_totals(
-    candidates: Array, values: Sequence[Array], keys: Sequence[Array]
+    labels: dict[int, list[str]], values: Sequence[Array], keys: Sequence[Array]
 ) -> list[int]:
-    """Those of `candidates` that are the sum or the mean of other rows."""
-    if not len(values) or not 0 < len(candidates) <= _MOST_CANDIDATES:
+    """Those of the labelled rows that are the sum, the mean or another statistic of other rows."""
+    if not len(values) or not 0 < len(labels) <= _MOST_CANDIDATES:
         return []
-    ordinary = np.ones(len(values[0]), dtype=bool)
+    candidates, ordinary = np.array(list(labels)), np.ones(len(values[0]), dtype=bool)
     ordinary[candidates] = False
-    return [
-        row
-        for row in candidates.tolist()
-        if any(_confirms(row, parts, values) for parts in _groups(row, ordinary, candidates, keys))
-    ]
+
+    def is_confirmed(row: int) -> bool:
+        words = [narrow(label).lower() for label in labels[row]]
+        if any(re.fullmatch(_WEIGHTS, word) for word in words):
+            total = np.nansum([column[row] for column in values])
+            return bool(np.isclose(total, [1, 100], rtol=0.02).any())
+        is_statistic = any(re.fullmatch(_STATISTICS, word) for word in words)
+        confirms = _is_statistic if is_statistic else _is_sum_or_mean
+        return any(
+            confirms(row, parts, values) for parts in _groups(row, ordinary, candidates, keys)
+        )
+
+    return list(filter(is_confirmed, labels))
 
 
 def _groups(row: int, ordinary: Array, candidates: Array, keys: Sequence[Array]) -> Iterator[Array]:
@@ -71,7 +86,25 @@ def _groups(row: int, ordinary: Array, candidates: Array, keys: Sequence[Array])
         yield np.delete(np.arange(len(ordinary)), row)
 
 
-def _confirms(row: int, parts: Array, values: Sequence[Array]) -> bool:
+def _is_statistic(row: int, parts: Array, values: Sequence[Array]) -> bool:
+    """The same one in every column, since Max and Min are names too."""
+    agreements = []
+    for column in values:
+        others = column[parts][~np.isnan(column[parts])]
+        if len(others) > 1 and not np.isnan(column[row]):
+            found = [
+                others.max(),
+                others.min(),
+                np.median(others),
+                others.std(),
+                others.std(ddof=1),
+            ]
+            slack = _half_unit(column[row : row + 1]) + 1e-9 * abs(column[row])
+            agreements.append(np.abs(found - column[row]) <= slack)
+    return bool(agreements) and bool(np.all(agreements, axis=0).any())
+
+
+def _is_sum_or_mean(row: int, parts: Array, values: Sequence[Array]) -> bool:
     sums = means = between = stated = 0
     for column in values:
         total, others = column[row], column[parts]

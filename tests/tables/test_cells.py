@@ -36,6 +36,8 @@ def test_numbers_as_people_type_them(project, cells, values):
         (["1", "#DIV/0!", "#DIV/0!", "#DIV/0!"], "#DIV/0!"),
         (["0.2", "<0.01", "0.3"], "<0.01"),
         (["1", "1_000", "3"], "1_000"),
+        (["1", "12²", "3"], "12²"),
+        (["1", "13①", "3"], "13①"),
         (["12%", "13", "14%"], "13"),
         (["12 kg", "13 g", "14 kg"], "13 g"),
         (["1.2万", "9000", "3万"], "9000"),
@@ -82,6 +84,9 @@ def test_ids_are_tidied_but_not_retyped(project):
         (["2/13/2024", "1/3/2024"], ["2024-01-03", "2024-02-13"]),
         (["45296", "45295"], ["2024-01-04", "2024-01-05"]),
         (["第10期", "第9期"], [9, 10]),
+        (["2020.9", "2020.10", "2021.1"], ["2020-09", "2020-10", "2021-01"]),
+        (["2020.09", "2020.1", "2021.01"], ["2020-09", "2020-10", "2021-01"]),
+        (["2020.5", "2020.25"], [2020.25, 2020.5]),
     ],
 )
 def test_periods_come_in_time_order(project, typed, periods):
@@ -96,4 +101,10 @@ def test_periods_that_cannot_be_ordered_are_refused(project):
     assert "another kind of period" in project.unloadable(
         "t,x\n2020,1\n2021,2\n2021Q3,3\n", "time: t"
     )
+    assert "or October" in project.unloadable("t,x\n2020.9,1\n2020.1,2\n2020.11,3\n", "time: t")
+    assert '"00"' in project.unloadable("t,x\n98,1\n99,2\n00,3\n", "time: t")
     assert '"soon"' in project.unloadable("t,x\n2020,1\nsoon,2\n", "time: t")
+
+
+def test_a_stray_percent_sign_under_a_percent_heading_is_refused(project):
+    assert "line 2, column 2" in project.unloadable("k,a(%)\nx,0.5\ny,0.8%\n", "id: k")

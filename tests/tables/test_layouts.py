@@ -34,6 +34,8 @@ UNTIDY = {
     "total first": f"{HEADER}\nTotal,601,225\n{BODY}",
     "mean": f"{CLEAN}全市平均,200.2,75\n",
     "total with a rate": f"{CLEAN}Total,600.5,71.3\nMean,200.17,75.0\n",
+    "statistics": f"{CLEAN}最大值,300,90\nMin,100.5,55\nMean,200.2,75\nSD,99.75,18.03\n",
+    "weights row": f"{CLEAN}权重,0.4,0.6\n",
     "header again": CLEAN.replace("\nCole", f"\n{HEADER}\nCole"),
     "spaces": CLEAN.replace(",", " , "),
     "sep line": "sep=;\n" + CLEAN.replace(",", ";"),
@@ -66,6 +68,7 @@ def test_check_says_how_the_file_was_read(project):
 
 def test_a_total_needs_both_its_label_and_its_values(project):
     assert len(project.load(f"{CLEAN}Dale,600.5,225\n", "id: city")) == 4
+    assert len(project.load(f"{CLEAN}Max,300,55\n", "id: city")) == 4
     assert len(project.load(f"{CLEAN}Total,120,20\n", "id: city")) == 4
     assert "labelled like a total" in project.failed_checks()
 
@@ -103,7 +106,7 @@ def test_a_year_or_serial_is_no_indicator_unasked(project, name):
 
 
 def test_a_measurement_that_happens_to_count_is_kept(project):
-    project.load("site,NO,level\na,30,1\nb,10,2\nc,20,3\n", "id: site")
+    project.load("site,NO,level,排名\na,30,1,1\nb,10,2,3\nc,20,3,2\n", "id: site")
     assert column(project.show("data.indicators"), "indicator") == ["NO", "level"]
     project.load("year,x\n2020,5\n2021,3\n", "cost: [year]")
     assert column(project.show("data.indicators"), "direction") == ["cost", "benefit"]
@@ -269,3 +272,15 @@ def test_dates_shown_as_counts_of_days_are_no_indicator(project):
     assert column(project.load(text, "keys: auto"), "date") == ["2023-12-30", "2024-01-05"]
     project.load(text)
     assert column(project.show("data.indicators"), "indicator") == ["x"]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    ["x,未检出,低于限值\ny,2,2\nz,3,3", "x,l.5,Z\ny,2,2\nz,3,3", "甲市,高,低\n乙市,2,2\n丙市,3,3"],
+)
+def test_a_first_row_of_words_is_not_taken_for_more_header(project, rows):
+    assert "line 2, column 2" in project.unloadable(f"k,a,b\n{rows}\n", "id: k")
+
+
+def test_a_last_row_that_starts_like_a_note_is_kept(project):
+    assert len(project.load("工序,结果,班\n冲压,好,a\n焊接,差,b\n注塑,好,\n注 示例\n")) == 3

@@ -28,7 +28,7 @@ SHAPES = {
     "panel": (2000, 10, 10),
     "panel ×10": (20_000, 10, 10),
 }
-# Word and Excel hold every table; past this they take minutes, and say so as they go.
+# Excel holds every table in full, and past this takes minutes.
 MOST_CELLS_FOR_EXCEL = 1_000_000
 
 

@@ -23,6 +23,7 @@ _NOTE = re.compile(
     r"|(notes?|sources?|data source|remarks?)\b|\*|#\s|```|[^:]{1,30}:(?!\d\d)",
     re.IGNORECASE,
 )
+_LOOSE_NOTE = re.compile("(注|备注|说明|附注|来源).{2}")
 _NO_VALUE = re.compile(
     r"未检出|未测|缺测|低于.*|[<>≤≥].*|n\.?d\.?|missing|unknown|not \w+|no data|.*[.,]\d+",
     re.IGNORECASE,
@@ -232,7 +233,9 @@ class _Finder:
         """After the last row of data: notes below it are left out."""
         end = len(self.grid.rows)
         for row, before in zip(body[::-1], [*body[-2::-1], None], strict=False):
-            is_note = bool(_NOTE.match(row.label)) and row.kinds[min(row.kinds)] is Kind.TEXT
+            # Alone in its row, 注 needs nothing to set it off; beside other cells it may be 注塑.
+            opening = _NOTE.match(row.label) or (len(row) == 1 and _LOOSE_NOTE.match(row.label))
+            is_note = bool(opening) and row.kinds[min(row.kinds)] is Kind.TEXT
             has_numbers = bool(row.holding(Kind.NUMBER, self.numeric))
             if (has_numbers and not (is_note and len(row) <= 2 < self.width)) or (
                 not self.numeric and len(row) >= max(self.width, 2)

@@ -12,6 +12,7 @@ from greyflow.steps.parts.rankings import time_axis
 from greyflow.steps.parts.series import AllSeries
 
 _DRAWN, _NAMED = 12, 4
+_TESTS = ("mean_error", "c", "p", "grade", "ratio_test")
 _FORMULAS = {
     "linear": r"\hat{x}(k) = a + b k",
     "gm11": r"x(k) = -a z(k) + b, \quad \hat{x}(k) = (b - a x(1)) \frac{e^{a} - 1}{a} e^{-a(k-1)}",
@@ -90,11 +91,13 @@ class Account:
                 note,
             ),
             TableBlock(
+                msg("forecast.parameters"), _named(models).without(_TESTS), precise=["a", "b"]
+            ),
+            TableBlock(
                 msg("forecast.models"),
-                _named(models),
+                _named(models).without(["a", "b"]),
                 msg("forecast.models_note"),
                 percent=["mean_error"],
-                precise=["a", "b"],
             ),
         ]
         has_backtest = not np.isnan(outputs["backtest"]["error"]).all()

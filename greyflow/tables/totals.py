@@ -86,33 +86,30 @@ def _groups(row: int, ordinary: Array, candidates: Array, keys: Sequence[Array])
         yield np.delete(np.arange(len(ordinary)), row)
 
 
+def _claims(
+    row: int, parts: Array, values: Sequence[Array]
+) -> Iterator[tuple[float, Array, float]]:
+    """For each column that can be tested: the row's value, the parts', and its rounding."""
+    for column in values:
+        claimed, others = column[row], column[parts]
+        others = others[~np.isnan(others)]
+        if not np.isnan(claimed) and len(others) > 1:
+            yield claimed, others, _half_unit(column[row : row + 1]) + 1e-9 * abs(claimed)
+
+
 def _is_statistic(row: int, parts: Array, values: Sequence[Array]) -> bool:
     """The same one in every column, since Max and Min are names too."""
     agreements = []
-    for column in values:
-        others = column[parts][~np.isnan(column[parts])]
-        if len(others) > 1 and not np.isnan(column[row]):
-            found = [
-                others.max(),
-                others.min(),
-                np.median(others),
-                others.std(),
-                others.std(ddof=1),
-            ]
-            slack = _half_unit(column[row : row + 1]) + 1e-9 * abs(column[row])
-            agreements.append(np.abs(found - column[row]) <= slack)
+    for claimed, x, slack in _claims(row, parts, values):
+        found = np.array([x.max(), x.min(), np.median(x), x.std(), x.std(ddof=1)])
+        agreements.append(np.abs(found - claimed) <= slack)
     return bool(agreements) and bool(np.all(agreements, axis=0).any())
 
 
 def _is_sum_or_mean(row: int, parts: Array, values: Sequence[Array]) -> bool:
     sums = means = between = stated = 0
-    for column in values:
-        total, others = column[row], column[parts]
-        others = others[~np.isnan(others)]
-        if np.isnan(total) or len(others) < 2:
-            continue
+    for total, others, slack in _claims(row, parts, values):
         stated += 1
-        slack = _half_unit(column[row : row + 1]) + 1e-9 * abs(total)
         # Parts rounded for print need not add up to their rounded total.
         drift = _half_unit(others[:200]) * min(len(others), 3 * len(others) ** 0.5)
         if abs(others.sum() - total) <= slack + drift and not others.min() < total < others.max():

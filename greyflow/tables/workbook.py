@@ -18,14 +18,12 @@ from python_calamine import (
 from greyflow.model.errors import UserError
 from greyflow.model.messages import msg
 from greyflow.model.names import NameIndex
-from greyflow.tables.grid import Area, Grid, column_number, refuse_size
+from greyflow.tables.grid import MAX_CELLS, Area, Grid, column_number, refuse_size
 
 MAX_UNPACKED_BYTES = 2_000_000_000
 MAX_UNPACKING_RATIO = 200
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_FAR_CELL = re.compile(rb' r="[A-Z](?:[A-Z]+\d+|\d{8,}|[2-9]\d{6})"[^>/]*>')
-_CELL_COLUMN = re.compile(rb' r="([A-Z]{1,9})[A-Z]*\d+"[^>/]*>')
-_CELL_ROW = re.compile(rb' r="[A-Z]+(\d{1,18})\d*"[^>/]*>')
+_WIDE_CELL = re.compile(rb' r="([A-Z]{2,9})[A-Z]*\d+"[^>/]*>')
 _ODS_ROW = re.compile(rb"<table:table-row([^>]*)(?<!/)>(.*?)</table:table-row>", re.DOTALL)
 _ODS_CELL = re.compile(rb"<table:(?:covered-)?table-cell([^>]*)>")
 _REPEATED = re.compile(rb'-repeated="(\d{1,12})"')
@@ -107,11 +105,12 @@ def _refuse_oversize(content: bytes, file: str) -> None:
 
 
 def _xlsx_extent(sheet: bytes) -> tuple[int, int]:
-    """A sheet within columns A to Z and Excel's own rows is within the limit, and not measured."""
-    if not _FAR_CELL.search(sheet):
-        return 0, 0
-    rows = max(map(int, set(_CELL_ROW.findall(sheet))))
-    return rows, max(column_number(found.decode()) for found in set(_CELL_COLUMN.findall(sheet)))
+    """Only rows with enough digits to pass the limit are looked for; 0 if there are none."""
+    widths = (column_number(letters.decode()) for letters in set(_WIDE_CELL.findall(sheet)))
+    width = max(widths, default=26)
+    digits = len(str(MAX_CELLS // width))
+    rows = re.findall(rb' r="[A-Z]+(\d{%d,18})\d*"[^>/]*>' % digits, sheet)
+    return max(map(int, rows), default=0), width
 
 
 def _ods_extent(document: bytes) -> tuple[int, int]:

@@ -79,7 +79,8 @@ def _upright(source: Source | Table, request: Request, doubts: list[Message]) ->
             decimal=request.decimal,
         )
     if request.transpose:
-        records = _drop_totals(records, [], request.asked, [])
+        # The rows are still indicators here, and one called weight is a measurement.
+        records = _drop_totals(records, [], [*request.asked, "weight", "weights"], [])
         records = reshape.transpose(records, request.id, request.time)
     _refuse_repeated_headings(records)
     if request.values:

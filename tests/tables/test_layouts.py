@@ -284,3 +284,8 @@ def test_a_first_row_of_words_is_not_taken_for_more_header(project, rows):
 
 def test_a_last_row_that_starts_like_a_note_is_kept(project):
     assert len(project.load("工序,结果,班\n冲压,好,a\n焊接,差,b\n注塑,好,\n注 示例\n")) == 3
+
+
+def test_an_indicator_called_weight_is_kept_though_it_sums_to_100(project):
+    rows = project.load("item,A,B,C\nprice,5,7,6\nweight,30,36,34\n", "transpose: true, id: k")
+    assert column(rows, "weight") == [30, 36, 34]
